@@ -12,6 +12,9 @@ LOWEST = 0.001
 HIGHEST = 0.999
 VOID_RESOLUTIONS = ("annulled", "ambiguous")
 
+# Which rows break a rule, and the message for it.
+Check = tuple[Bools | np.bool_, str]
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -72,8 +75,8 @@ class QuestionType(ABC):
         return self._describe_outcome(resolution)
 
     @abstractmethod
-    def _checks(self, values: Floats) -> list[tuple[Bools, str]]:
-        """Which rows break each rule, and the message for it."""
+    def _checks(self, values: Floats) -> list[Check]:
+        """Every rule for a forecast, the most basic first."""
 
     @abstractmethod
     def _parse_outcome(self, text: str) -> str: ...

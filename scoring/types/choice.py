@@ -5,10 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.arrays import Bools, Floats
+from scoring.arrays import Floats
 from scoring.errors import InvalidInput
 from scoring.quantiles import weighted_quantiles
-from scoring.types.base import HIGHEST, LOWEST, VOID_RESOLUTIONS, Outcome, QuestionType, percent
+from scoring.types.base import (
+    HIGHEST,
+    LOWEST,
+    VOID_RESOLUTIONS,
+    Check,
+    Outcome,
+    QuestionType,
+    percent,
+)
 
 MAX_OPTIONS = 100
 MAX_OPTION_LENGTH = 200
@@ -20,7 +28,7 @@ _YES_OR_NO = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no"
 
 @dataclass(frozen=True)
 class Choice(QuestionType):
-    def _checks(self, values: Floats) -> list[tuple[Bools, str]]:
+    def _checks(self, values: Floats) -> list[Check]:
         outside = (values < LOWEST - _ROUNDING) | (values > HIGHEST + _ROUNDING)
         return [(outside.any(axis=1), "A probability must be from 0.1% to 99.9% (0.001 to 0.999).")]
 
@@ -113,7 +121,7 @@ class MultipleChoice(Choice):
     def width(self) -> int:
         return len(self.options)
 
-    def _checks(self, values: Floats) -> list[tuple[Bools, str]]:
+    def _checks(self, values: Floats) -> list[Check]:
         off = np.abs(values.sum(axis=1) - 1) > _SUM_TOLERANCE + _ROUNDING
         return [*super()._checks(values), (off, "The options' probabilities must add up to 100%.")]
 

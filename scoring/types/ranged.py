@@ -7,14 +7,15 @@ point with the range rescaled to run from 0 to 1.
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scoring.arrays import Bools, Floats
+from scoring.arrays import Floats
 from scoring.errors import InvalidInput
 from scoring.times import SECOND, to_datetime, to_iso
-from scoring.types.base import LOWEST, Outcome, QuestionType
+from scoring.types.base import LOWEST, Check, Outcome, QuestionType
 
 MAX_DISCRETE_OUTCOMES = 1000
 _LARGEST_VALUE = 1e100
@@ -35,6 +36,7 @@ class Ranged(QuestionType):
 
     ranged = True
     peer_scale = 50.0
+    _sides: ClassVar[dict[str, str]] = {"below": "below", "above": "above"}
 
     def __post_init__(self) -> None:
         for field, bound in (("min", self.minimum), ("max", self.maximum)):
@@ -119,7 +121,7 @@ class Ranged(QuestionType):
         text = f"{round(value, decimals) + 0.0:,.{max(decimals, 0)}f}"
         return text.rstrip("0").rstrip(".") if "." in text else text
 
-    def _checks(self, values: Floats) -> list[tuple[Bools, str]]:
+    def _checks(self, values: Floats) -> list[Check]:
         cdfs = values.round(10)
         steps = np.diff(cdfs).round(9)
         first, last = cdfs[:, 0], cdfs[:, -1]
@@ -140,18 +142,22 @@ class Ranged(QuestionType):
         resolution = text.casefold() if is_tail else self.spell_value(self.parse_value(text))
         index = self.outcome(resolution).index
         if index == 0 and not self.open_lower:
-            bound = self._describe_exactly(self.minimum)
-            raise InvalidInput(f"The lower bound is closed: the outcome cannot be below {bound}.")
+            beyond = self.describe_tail("below")
+            raise InvalidInput(f"The lower bound is closed: the outcome cannot be {beyond}.")
         if index > self.bins and not self.open_upper:
-            bound = self._describe_exactly(self.maximum)
-            raise InvalidInput(f"The upper bound is closed: the outcome cannot be above {bound}.")
+            beyond = self.describe_tail("above")
+            raise InvalidInput(f"The upper bound is closed: the outcome cannot be {beyond}.")
         return resolution
 
+    def describe_tail(self, tail: str) -> str:
+        """What lies "below" or "above" the range, as in “above 100” or “before 1 May 2030”."""
+        bound = self.minimum if tail == "below" else self.maximum
+        return f"{self._sides[tail]} {self._describe_exactly(bound)}"
+
     def _describe_outcome(self, resolution: str) -> str:
-        if resolution == "below":
-            return f"Below {self._describe_exactly(self.minimum)}"
-        if resolution == "above":
-            return f"Above {self._describe_exactly(self.maximum)}"
+        if resolution in _TAIL_POSITIONS:
+            text = self.describe_tail(resolution)
+            return text[0].upper() + text[1:]
         return self._describe_exactly(self.parse_value(resolution))
 
     def _describe_exactly(self, value: float) -> str:
@@ -272,6 +278,7 @@ class Date(Ranged):
 
     name = "date"
     label = "Date"
+    _sides = {"below": "before", "above": "after"}
 
     def __post_init__(self) -> None:
         super().__post_init__()
