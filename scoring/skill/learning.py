@@ -14,7 +14,7 @@ from scoring.skill.scales import scale_of
 from scoring.timeline import Timeline
 
 EXPERIENCE_POWER = 0.25
-ACCURACY_POWER = 3
+ACCURACY_POWER = 2
 # Everyone starts with this much error, and so does their crowd: about six binary questions' worth.
 STARTING_ERROR = 1.0
 LEAST_ACCURACY = 0.1

@@ -12,9 +12,8 @@ from scoring.timeline import Timeline
 from scoring.times import DAY
 
 PERIODS = 8
-RECENCY_POWER = 0.55
-# Forecasts made within about this long of the opening weigh much the same.
-RECENCY_UNIT = DAY // 10
+ARRIVAL_POWER = 0.25
+_HOUR = DAY // 24
 _CELLS_AT_ONCE = 100_000
 
 
@@ -35,14 +34,17 @@ def review_times(question: Question) -> Ints:
 
 def pool_at(question: Question, peers: Timeline, model: SkillModel, instants: Ints) -> Pool:
     """`instants` must be in order."""
+    scale = scale_of(question.type)
     counts = peers.count_at(instants)
     occupied = counts.nonzero()[0]
     instants, reviews = instants[occupied], review_times(question)
 
     rows, start, end = _cut_at_reviews(peers, reviews, model)
-    recency = (1 + (peers.start - question.open_time) / RECENCY_UNIT) ** RECENCY_POWER
+    hours = (peers.start - question.open_time) / _HOUR
+    earlier = peers.start.searchsorted(peers.start)
+    recency = (1 + hours) ** scale.recency_power * (1 + earlier) ** ARRIVAL_POWER
     weights = recency[rows] * model.weights_at(peers.forecaster[rows], start)
-    terms = np.vstack([np.ones(len(peers)), scale_of(question.type).terms(peers.values).T])
+    terms = np.vstack([np.ones(len(peers)), scale.terms(peers.values).T])
     joins, leaves = instants.searchsorted(start), instants.searchsorted(end)
     sums = np.empty((len(terms), len(instants)))
     at_once = _CELLS_AT_ONCE // (len(rows) + len(instants) + 1) + 1

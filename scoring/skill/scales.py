@@ -23,6 +23,8 @@ class OptionScale:
 
     kind: QuestionType
 
+    recency_power = 0.5
+
     def terms(self, values: Floats) -> Floats:
         shares = self.kind.probabilities(values)
         logs = np.log(np.maximum(shares, LEAST_SHARE / shares.shape[1]))
@@ -54,6 +56,8 @@ class RangeScale:
     """Averages CDFs, and extremises the log-odds of falling below each edge."""
 
     kind: Ranged
+
+    recency_power = 1.0
 
     def terms(self, values: Floats) -> Floats:
         return values
