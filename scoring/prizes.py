@@ -32,17 +32,21 @@ def share_prizes(total: Floats, rank: Ints, rule: Rule) -> tuple[Floats, Ints]:
 
 
 def _whole_cents(pool: int, shares: Floats, sizes: Ints, tiers: int) -> Ints:
-    """Round down, then hand out the rest, a cent a head, to the tiers that lost most by it."""
+    """Round down, then hand out the rest, a cent a head, to the tiers that lost most by it.
+
+    No tier is ever lifted above a better one.
+    """
     exact = pool * shares
     cents = np.floor(exact + 1e-6).astype(np.int64)
     left = pool - int((cents * sizes).sum())
-    by_loss = np.argsort(cents - exact, kind="stable")
-    for tier in by_loss.tolist():
-        if sizes[tier] <= left:
-            cents[tier] += 1
-            left -= sizes[tier]
-    # A cent that no tie could split goes to the best tier that can.
-    for tier in range(len(sizes)):
-        cents[tier] += left // sizes[tier]
-        left %= sizes[tier]
+    by_loss = [(tier, 1) for tier in np.argsort(cents - exact, kind="stable").tolist()]
+    # Cents that no tie could split then go to the best tier that can.
+    by_rank = [(tier, pool) for tier in range(len(sizes))]
+    for tier, most in by_loss + by_rank:
+        if not left:
+            break
+        headroom = cents[tier - 1] - cents[tier] if tier else pool
+        extra = min(most, headroom, left // sizes[tier])
+        cents[tier] += extra
+        left -= extra * sizes[tier]
     return np.pad(cents, (0, tiers - len(cents)))

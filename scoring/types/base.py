@@ -57,7 +57,8 @@ class QuestionType(ABC):
         """Return one forecast as an array, or raise `InvalidInput`."""
         values = np.asarray(forecast, dtype=float)
         if values.shape != (self.width,):
-            raise InvalidInput(f"This question takes {self.width} numbers, not {values.size}.")
+            numbers = "1 number" if self.width == 1 else f"{self.width} numbers"
+            raise InvalidInput(f"This question takes {numbers}, not {values.size}.")
         if faults := self.faults(values[None]):
             raise InvalidInput(faults[0])
         return values

@@ -152,8 +152,8 @@ class MultipleChoice(Choice):
 
     def rescale(self, shares: Floats) -> Floats:
         """Scale what each option has above the floor so that every row adds up to 1."""
-        excess = np.where(shares - LOWEST > _ROUNDING, shares - LOWEST, 0)
-        excess[excess.sum(axis=1) == 0] = 1
+        excess = np.maximum(shares - LOWEST, 0)
+        excess[excess.sum(axis=1) < _ROUNDING] = 1
         return LOWEST + (1 - LOWEST * self.width) * excess / excess.sum(axis=1, keepdims=True)
 
     def _from_medians(self, medians: Floats) -> Floats:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from scoring.arrays import Floats
 from scoring.errors import InvalidInput
-from scoring.times import SECOND, to_datetime, to_iso
+from scoring.times import DAY, SECOND, to_datetime, to_iso
 from scoring.types.base import LOWEST, Check, Outcome, QuestionType
 
 MAX_DISCRETE_OUTCOMES = 1000
@@ -126,6 +126,7 @@ class Ranged(QuestionType):
         steps = np.diff(cdfs).round(9)
         first, last = cdfs[:, 0], cdfs[:, -1]
         least, most = self.step_limits
+        smallest = np.format_float_positional(least)
         return [
             (first < LOWEST, "The lower bound is open, so the CDF must start at 0.001 or more.")
             if self.open_lower
@@ -133,7 +134,7 @@ class Ranged(QuestionType):
             (last > 1 - LOWEST, "The upper bound is open, so the CDF must end at 0.999 or less.")
             if self.open_upper
             else (last != 1, "The upper bound is closed, so the CDF must end at 1."),
-            ((steps < least).any(axis=1), f"The CDF must rise by at least {least:.9g} each step."),
+            ((steps < least).any(axis=1), f"The CDF must rise by at least {smallest} each step."),
             ((steps > most).any(axis=1), f"The CDF may rise by at most {most:.9g} in one step."),
         ]
 
@@ -301,8 +302,17 @@ class Date(Ranged):
     def describe_value(self, value: float) -> str:
         moment = to_datetime(round(min(max(value, _EARLIEST_DATE), _LATEST_DATE)) * SECOND)
         day = f"{moment.day} {moment:%b %Y}"
-        is_short = self.maximum - self.minimum < _SHORT_RANGE_SECONDS
-        return f"{day} {moment:%H:%M} UTC" if is_short else day
+        return f"{day} {moment:%H:%M} UTC" if self._is_short else day
+
+    def describe_centre(self, centre: float) -> str:
+        if self._is_short or not 0 < centre < 1:
+            return super().describe_centre(centre)
+        # A typed date is a midnight, and a median just short of it must not read as the day before.
+        return self.describe_value(min(float(self.value_at(centre)) + _DAY / 2, self.maximum))
+
+    @property
+    def _is_short(self) -> bool:
+        return self.maximum - self.minimum < 5 * _DAY
 
     def _describe_exactly(self, value: float) -> str:
         return self.describe_value(value)
@@ -310,4 +320,4 @@ class Date(Ranged):
 
 _EARLIEST_DATE = datetime(1000, 1, 1, tzinfo=UTC).timestamp()
 _LATEST_DATE = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
-_SHORT_RANGE_SECONDS = 5 * 86_400
+_DAY = DAY // SECOND

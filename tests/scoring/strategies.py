@@ -130,7 +130,3 @@ def random_case(random, name, people=6, most_entries=16, hours=12):
     ]
     bots = np.flatnonzero(random.random(people) < random.choice([0, 0.3, 0.8]))
     return Case(question, make_entries(rows), tuple(bots.tolist()))
-
-
-def cases(name, **sizes):
-    return generators.map(lambda random: random_case(random, name, **sizes))
