@@ -1,17 +1,23 @@
 """The Community Prediction: standing forecasts combined, with more weight on recent ones."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints
+from scoring.arrays import Bools, Floats, Ints
 from scoring.question import Question
 from scoring.timeline import Series, Timeline
+from scoring.types.choice import Choice
 
 CHART_POINTS = 120
 # Instants worked on together: enough to share the cost of a call, few enough to stay in cache.
 _BLOCK = 48
+# In a large crowd most forecasts are old, and together hold less than this share of the weight.
+_LARGE_CROWD = 400
+_SLIGHT = 1e-5
 
 
 def community_history(question: Question, timeline: Timeline) -> Series:
@@ -24,8 +30,14 @@ def community_history(question: Question, timeline: Timeline) -> Series:
 
 
 def community_at(question: Question, timeline: Timeline, instants: Ints) -> Series:
-    kind = question.type
-    return Series(instants, _combine(timeline.peers(), instants, kind.aggregate, (kind.width,)))
+    kind, peers, shape = question.type, timeline.peers(), (question.type.width,)
+    if not isinstance(kind, Choice) or len(peers) < _LARGE_CROWD:
+        return Series(instants, _combine(peers, instants, kind.aggregate, shape))
+    # The oldest forecasts can seldom move a median, so they are read only where they might.
+    values = _combine(peers, instants, partial(kind.aggregate, doubt=_SLIGHT), shape, _SLIGHT)
+    in_doubt = np.isnan(values[:, 0])
+    values[in_doubt] = _combine(peers, instants[in_doubt], kind.aggregate, shape)
+    return Series(instants, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +87,9 @@ def _combine(
     instants: Ints,
     combine: Callable[[Floats, Floats], Floats],
     shape: tuple[int, ...],
+    omit: float = 0,
 ) -> Floats:
+    """Combine what stands at each instant, less old forecasts with up to `omit` of the weight."""
     combined = np.full((len(instants), *shape), np.nan)
     counts = peers.count_at(instants)
     occupied = np.flatnonzero(counts)
@@ -88,18 +102,28 @@ def _combine(
         times = instants[block]
         started = np.searchsorted(peers.start, times[-1], side="right")
         rows = np.flatnonzero(peers.end[:started] > times[0])
-        weights = _weights(peers.made[rows], peers.start[rows], peers.end[rows], times, by_rank)
+        if omit:
+            rows = rows[_omissible(peers.made[rows], counts[block].min(), omit) :]
+        stands = (peers.start[rows] <= times[:, None]) & (times[:, None] < peers.end[rows])
+        weights = _weights(peers.made[rows], stands, counts[block], by_rank)
         combined[block] = combine(peers.values[rows], weights.T)
     return combined
 
 
-def _weights(made: Ints, start: Ints, end: Ints, times: Ints, by_rank: Floats) -> Floats:
-    """Recency weights, as instants by forecasts; 0 where a forecast does not stand."""
-    stands = (start <= times[:, None]) & (times[:, None] < end)
+def _omissible(made: Ints, standing: int, share: float) -> int:
+    """How many of the oldest forecasts surely hold under `share` of the weight, ties kept whole."""
+    # The oldest k of N hold at most exp(√k − √N) of it.
+    oldest = int(max(math.sqrt(standing) + math.log(share), 0) ** 2)
+    return int(np.searchsorted(made, made[oldest]))
+
+
+def _weights(made: Ints, stands: Bools, counts: Ints, by_rank: Floats) -> Floats:
+    """Recency weights, as instants by forecasts, for the newest of the `counts` that stand."""
     ranks = stands.cumsum(axis=1)
-    pairs = ranks[:, -1] <= 2
+    ranks += counts[:, None] - ranks[:, -1:]
     ranks *= stands
     weights = by_rank.take(ranks)
+    pairs = counts <= 2
     weights[pairs] = stands[pairs]
 
     same_as_next = np.append(made[1:] == made[:-1], False)

@@ -40,8 +40,9 @@ class Choice(QuestionType):
         misses[:, outcome.index] -= 1
         return np.square(misses).sum(axis=1) / 2
 
-    def aggregate(self, values: Floats, weights: Floats) -> Floats:
-        return self._from_medians(self._quantiles(values, weights, (0.5,))[:, :, 0])
+    def aggregate(self, values: Floats, weights: Floats, doubt: float = 0) -> Floats:
+        """NaN where a missing share of the weight, `doubt`, could have moved a median."""
+        return self._from_medians(self._quantiles(values, weights, (0.5,), doubt)[:, :, 0])
 
     def quartiles(self, values: Floats, weights: Floats) -> Floats:
         quartiles = self._quantiles(values, weights, (0.25, 0.5, 0.75))
@@ -54,8 +55,11 @@ class Choice(QuestionType):
     def _from_medians(self, medians: Floats) -> Floats:
         return medians
 
-    def _quantiles(self, values: Floats, weights: Floats, levels: tuple[float, ...]) -> Floats:
-        return np.stack([weighted_quantiles(line, weights, levels) for line in values.T], axis=1)
+    def _quantiles(
+        self, values: Floats, weights: Floats, levels: tuple[float, ...], doubt: float = 0
+    ) -> Floats:
+        lines = [weighted_quantiles(line, weights, levels, doubt) for line in values.T]
+        return np.stack(lines, axis=1)
 
 
 @dataclass(frozen=True)

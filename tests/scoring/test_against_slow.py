@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from scoring import COMMUNITY, SKILL, community_history, summarise_crowd
+from scoring import COMMUNITY, SKILL, Binary, Question, community_history, summarise_crowd
 from scoring.community import CHART_POINTS
 from scoring.rule import TIMINGS
 from scoring.scores import peer_field, peer_score_so_far, score_skill
 from tests.scoring import slow
-from tests.scoring.strategies import every_type, generators, random_case, seeded
+from tests.scoring.strategies import Case, every_type, generators, make_entries, random_case, seeded
 
 for_every_type = pytest.mark.parametrize("name", every_type)
 for_both_timings = pytest.mark.parametrize("timing", TIMINGS)
@@ -71,6 +71,23 @@ def test_a_long_community_history(name, random):
     case = random_case(random, name, people=40, most_entries=300, hours=200)
     case = replace(case, bots=())  # The slow search for outsiders would take too long.
     assert_history_matches(case, [start for start, _ in slow.periods(case)])
+
+
+@pytest.mark.parametrize("name", ["binary", "multiple_choice"])
+@pytest.mark.parametrize("hours", [15, 5000])
+def test_the_history_of_a_large_crowd(name, hours):
+    case = random_case(np.random.default_rng(5), name, 600, most_entries=2500, hours=hours)
+    case = Case(replace(case.question, resolved_time=None), case.entries)
+    instants = [start for start, _ in slow.periods(case)]
+    assert len(slow.peers_at(case, instants[-1])) > 300
+    assert_history_matches(case, instants[:: -len(instants) // 5])
+
+
+def test_the_oldest_forecasts_of_a_large_crowd_settle_an_even_split():
+    oldest = [(n, n, 0.8) for n in range(100)]
+    even_pairs = [(n, n - n % 2, (0.2, 0.8)[n % 2]) for n in range(100, 600)]
+    case = Case(Question("q", Binary(), 0, 1000), make_entries(oldest + even_pairs))
+    assert (community_history(case.question, case.timeline).values == 0.8).all()
 
 
 @for_every_type
