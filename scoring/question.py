@@ -28,6 +28,7 @@ class Question:
     unit: str = ""
     categories: tuple[str, ...] = ()
     reveal_time: int | None = None
+    resolution_criteria: str = ""
 
     def __post_init__(self) -> None:
         if self.close_time <= self.open_time:
