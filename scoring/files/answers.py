@@ -74,11 +74,12 @@ class Answers:
         """None where the file cannot tell, and "" where it makes no difference."""
         text = self.places.text
         is_ranged = np.array([each.type.ranged for each in self._questions], bool)
-        plain = self._readable & ~self._values.has_percent[text] & ~is_ranged[self.places.question]
-        items = np.flatnonzero(plain)
+        scaled = self._readable & ~is_ranged[self.places.question]
+        items = np.flatnonzero(scaled & ~self._values.has_percent[text])
         if chosen or not len(items):
             return chosen
-        verdict = decide_scale(self._values.largest()[text[items]], people[items])
+        signed = int(scaled.sum()) - len(items)
+        verdict = decide_scale(self._values.telling()[text[items]], people[items], signed)
         self._problems.add_each(
             items[verdict.doubted], lambda item: self._problem(item, f" {verdict.cause}", "scale")
         )

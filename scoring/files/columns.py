@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from scoring.files.column_names import FIRST_NAME, LAST_NAME, is_bookkeeping, role_of
 from scoring.files.grid import Grid
 from scoring.files.matching import QuestionIndex
 from scoring.files.options import ANSWERS, ReadOptions
 from scoring.files.problems import Problems
+from scoring.files.roles import RoleFinder, is_bookkeeping, role_of
 from scoring.files.summary import ColumnUse, Summary, counted, listed
-from scoring.files.text import find_email, key, shown
+from scoring.files.text import key, shown
 from scoring.files.values import looks_like_answers
 from scoring.question import Question
 
@@ -18,7 +18,7 @@ _LOG_ROLES = ("question", "value", *_SHEET_ROLES, "bot", "unranked", "group")
 
 
 def recognise(index: QuestionIndex, cells: Sequence[str], stands_out: bool) -> int:
-    roles = {role_of(cell)[0] for cell in cells if "@" not in cell} - {""}
+    roles = {role_of(cell)[0] for cell in set(cells) if "@" not in cell} - {""}
     questions = {at for cell in cells if stands_out for at in index.for_header(cell)[:1]}
     return len(roles) + len(questions)
 
@@ -40,13 +40,17 @@ class Columns:
         self._find_group(options.group)
         hints = {self.roles.get(at, role) for at, (role, _) in enumerate(self._suggested)}
         self.is_log = {"question", "value"} <= hints
+        finder = RoleFinder(grid, self.is_log)
+        titled = {at for at, each in enumerate(grid.header) if index.named(each)}
         for role in _LOG_ROLES if self.is_log else _SHEET_ROLES:
             if role not in self.roles.values():
-                self.roles |= dict.fromkeys(self._find(role), role)
+                free = [at for at in self._free() if self.is_log or at not in titled]
+                self.roles |= dict.fromkeys(finder.find(role, free, problems), role)
         if not self.is_log and options.by_position:
             self._match_by_position()
         elif not self.is_log:
             self._match_by_header()
+            self._check_numbering(options)
         self._check()
 
     def having(self, role: str) -> list[int]:
@@ -100,39 +104,6 @@ class Columns:
         else:
             self.roles.setdefault(found[0], "group")
 
-    def _find(self, role: str) -> list[int]:
-        """The best column for a role, or both of a first and a last name."""
-        ranked = sorted(
-            (self._is_empty(at), self._suggested[at][1], at)
-            for at in self._free()
-            if self._suits(at, role)
-        )
-        halves = {rank: at for _, rank, at in ranked if rank in (FIRST_NAME, LAST_NAME)}
-        if role == "name" and halves and (len(halves) == 2 or ranked[0][2] in halves.values()):
-            return list(halves.values())
-        best = [at for *merit, at in ranked if merit == list(ranked[0][:2])]
-        if len(best) > 1 and role in ("question", "value", "time"):
-            self._doubt(best[1], f"More than one column could hold the {role}.")
-        return best[:1]
-
-    def _is_empty(self, column: int) -> bool:
-        return not self._grid.samples(column, 1)
-
-    def _suits(self, column: int, role: str) -> bool:
-        suggested = self._suggested[column][0]
-        if suggested != role and (suggested, role) != ("name", "email"):
-            return False
-        if not self.is_log and self._index.named(self._grid.header[column]):
-            return False
-        samples = self._grid.samples(column)
-        if role == "email":
-            # "May we email you?" holds no addresses, and Google's "Username" holds nothing else.
-            addresses = sum(find_email(text) == text.lower() for text in samples)
-            if suggested == "name":
-                return not self.is_log and 0 < addresses == len(samples)
-            return any(map(find_email, samples))
-        return bool(samples) or self.is_log
-
     def _match_by_header(self) -> None:
         taken = set(self.roles.values())
         claims = defaultdict(list)
@@ -155,12 +126,23 @@ class Columns:
                 cause = f"This and “{self._grid.label(first)}” both match question “{question}”."
                 self._doubt(at, cause, "by_position")
 
+    def _check_numbering(self, options: ReadOptions) -> None:
+        """A form that starts "1. Your name" has numbered every question one too high."""
+        if options.columns:
+            return
+        unmatched = set(self._unmatched())
+        for at in (at for role in _SHEET_ROLES for at in self.having(role)):
+            numbered = self._index.for_header(self._grid.header[at])
+            if any(self._questions[each].id in unmatched for each in numbered):
+                cause = "This has a question's number, so the others may be numbered differently."
+                self._doubt(at, cause, "by_position")
+
     def _match_by_position(self) -> None:
         grid, ids = self._grid, self._unmatched()
         free = [at for at in self._free() if grid.header[at]]
         free = [at for at in free if not is_bookkeeping(grid.header[at])]
         filled = [at for at in free if looks_like_answers(grid.samples(at))]
-        possible = sorted({*filled, *filter(self._is_empty, free)})
+        possible = sorted({*filled, *(at for at in free if not grid.samples(at, 1))})
         columns = next((each for each in (filled, possible, free) if len(each) == len(ids)), None)
         if columns is None:
             found = f"{counted(len(possible), 'answer column')} for {counted(len(ids), 'question')}"
@@ -180,7 +162,7 @@ class Columns:
             if role != "ignore" and role not in allowed and at not in answers:
                 layout = "log" if self.is_log else "sheet"
                 self._doubt(at, f"This {layout} has no use for a column as “{shown(role)}”.")
-            elif role in seen and role not in ("ignore", "name"):
+            elif role in seen and role not in ("ignore", "name", "time"):
                 self._doubt(at, f"Another column is used as “{shown(role)}” already.")
             seen.add(role)
         if self.is_log and not seen & {"name", "email"}:

@@ -15,6 +15,7 @@ from scoring.arrays import Bools, Ints, Table
 from scoring.times import DAY, SECOND
 
 _BATCH = 100_000
+_LONGEST = 100
 _ZEROS = str.maketrans("123456789\u00a0\u202f\u2212", "000000000  -")
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
@@ -34,8 +35,9 @@ _DATES = (
 _CLOCK = (
     r"(?:(?:t|,? +(?:at )?)(?P<hour>00?)(?=[:.]00| ?[ap]\.?m)"
     r"(?:[:.](?P<minute>00)(?:[:.](?P<second>00)(?:[.,](?P<micro>0{1,6})0*)?)?)?"
-    r" ?(?:(?P<half>[ap])\.?m\.?)?"
-    r" *(?P<zone>[a-z]{1,5})? ?(?:(?P<sign>[+-])(?P<zone_hour>00?)(?::?(?P<zone_minute>00))?)?)?"
+    r" ?(?:(?P<half>[ap])\.? ?m\.?)?"
+    r" *(?P<zone>[a-z]{1,5})? ?(?:(?P<sign>[+-])(?P<zone_hour>00?)(?::?(?P<zone_minute>00))?"
+    r"(?: \([a-z ]+\))?)?)?"
 )
 _PATTERNS = [re.compile(_WEEKDAY + date + _CLOCK, re.IGNORECASE | re.ASCII) for date in _DATES]
 _COUNT = re.compile(r"(?P<whole>0{5}|0{9,10}|0{12,13})(?:[.,](?P<part>0{1,12})0*)?")
@@ -69,6 +71,8 @@ def split_times(texts: Sequence[str], zones: Mapping[str, float]) -> Parts:
     parts = Parts.blank(len(texts))
     cells = np.array(texts, object)
     for shape, rows in _by_shape(texts):
+        if len(shape) > _LONGEST:
+            continue
         if match := _COUNT.fullmatch(shape):
             found = _from_count(_Digits(match, cells[rows]))
         elif match := next(filter(None, (each.fullmatch(shape) for each in _PATTERNS)), None):

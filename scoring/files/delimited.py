@@ -2,27 +2,39 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from scoring.files.header import SEARCHED_ROWS, Recogniser, find_header
+from scoring.files.limits import MAX_CELLS, TOO_MANY_CELLS, size_fault
 from scoring.files.problems import FileError
 
 # On a tie the rarer character wins: a single column of titles may well hold commas.
 _DELIMITERS = "\t;,"
+_LINE_END = re.compile(rb"[\r\n]")
 _SAMPLE_BYTES = 6_000_000
 
 
-def find_delimiter(data: bytes, recognise: Recogniser) -> tuple[str, int]:
-    """The delimiter that makes the best header, and that header's position."""
-    sample = data[:_SAMPLE_BYTES]
-    trials = {delimiter: _try(sample, delimiter, recognise) for delimiter in _DELIMITERS}
+def csv_rows(
+    name: str, data: bytes, recognise: Recogniser
+) -> tuple[Iterator[list[str]], int, str, int]:
+    """The rows, the header's position, the delimiter that gave the best header, and the lines."""
+    # A spreadsheet may save a million empty rows below the data.
+    if end := _LINE_END.search(data, len(data.rstrip(b",;\t\r\n "))):
+        data = data[: end.start()]
+    lines = 1 + (data.count(b"\n") or data.count(b"\r"))
+    if fault := size_fault(lines, 1):
+        raise FileError.of(name, fault)
+    trials = {each: _try(data[:_SAMPLE_BYTES], each, recognise) for each in _DELIMITERS}
     delimiter = max(trials, key=lambda each: trials[each][0])
-    return delimiter, trials[delimiter][1]
+    if data.count(delimiter.encode()) > MAX_CELLS:
+        raise FileError.of(name, TOO_MANY_CELLS)
+    return _rows(name, data, delimiter), trials[delimiter][1], delimiter, lines
 
 
-def csv_rows(name: str, data: bytes, delimiter: str) -> Iterator[list[str]]:
+def _rows(name: str, data: bytes, delimiter: str) -> Iterator[list[str]]:
     number = 0
     try:
         # Strict, because otherwise one stray quotation mark swallows the rows after it.

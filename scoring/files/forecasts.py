@@ -63,7 +63,7 @@ def read_forecasts(
         starts_row = np.diff(answers.places.row, prepend=-1) > 0
         rows, row_of_answer = answers.places.row[starts_row], starts_row.cumsum() - 1
         row_people, entrants = identify(grid, columns, rows, problems)
-        row_times = _times(grid, columns.first("time"), rows, options, problems)
+        row_times = _times(grid, columns.having("time"), rows, options, problems)
         people, numbers = row_people[row_of_answer], grid.numbers[answers.places.row]
         summary.forecasts, summary.entrants = len(people), len(entrants)
         summary.skipped = answers.skipped
@@ -101,17 +101,19 @@ def read_forecasts(
 
 
 def _times(
-    grid: Grid, column: int | None, rows: Ints, options: ReadOptions, problems: Problems
+    grid: Grid, columns: list[int], rows: Ints, options: ReadOptions, problems: Problems
 ) -> Ints | None:
-    if column is None:
+    if not columns:
         grid.notes.append("No column holds times, so forecasts count from each question's opening.")
         return None
+    # A clock time goes after its date, whichever column comes first.
+    columns = sorted(columns, key=lambda at: ":" in "".join(grid.samples(at, 1)))
     # Rows with no answer need no time, but theirs may show whether the day comes first.
-    codes, texts = Distinct.of(grid.cells[:, column])
+    codes, texts = Distinct.of(grid.joined(columns, slice(None)))
     instants = parse_times(texts, options)
     problems.add_each(
         rows[instants.faults[codes[rows]] > 0],
-        lambda row: grid.problem(row, column, *instants.fault(codes[row])),
+        lambda row: grid.problem(row, columns[0], *instants.fault(codes[row])),
     )
     if len(twice := grid.numbers[rows[instants.twice[codes[rows]]]]):
         label = "Times that came twice as the clocks went back, taken as the first"

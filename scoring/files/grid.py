@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.arrays import Ints
-from scoring.files.delimited import csv_rows, find_delimiter
+from scoring.files.delimited import csv_rows
 from scoring.files.header import Recogniser
 from scoring.files.limits import size_fault
 from scoring.files.problems import FileError, Problem, Problems
@@ -19,7 +19,7 @@ from scoring.files.text import clean, key, shown
 from scoring.files.workbook import workbook_rows
 from scoring.results import Progress, no_progress
 
-_BATCH_CELLS = 200_000
+_BATCH_CELLS = 20_000
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _TOTALS = {"total", "totals", "grandtotal", "sum", "average", "mean", "median"}
 _FIGURE = re.compile(r"-?[\d.,]+%?")
@@ -62,6 +62,13 @@ class Grid:
         """The first cells of a column that are not empty."""
         return list(islice(filter(None, self.cells[:, column]), most))
 
+    def joined(self, columns: list[int], rows: Ints | slice) -> np.ndarray:
+        """Cells such as a first and a last name, or a date and a clock time, as one text."""
+        if len(columns) == 1:
+            return self.cells[rows, columns[0]]
+        cells = self.cells[:, columns][rows].tolist()
+        return np.array([" ".join(row).strip() for row in cells], object)
+
     def problem(self, row: int | None, column: int | None, cause: str, option: str = "") -> Problem:
         """`row` counts data rows, and None means the header."""
         number = self.header_number if row is None else int(self.numbers[row])
@@ -82,13 +89,8 @@ def read_grid(
     else:
         encoding = encoding or source.encoding()
         if encoding == "cp1252":
-            notes.append(f"{source.name} is not UTF-8, so it was read as Windows-1252.")
-        data = source.utf8(encoding)
-        lines = max(data.count(b"\n"), data.count(b"\r"))
-        if fault := size_fault(lines, 1):
-            raise FileError.of(source.name, fault)
-        delimiter, position = find_delimiter(data, recognise)
-        rows = csv_rows(source.name, data, delimiter)
+            notes.append(f"{source.name} was read as Windows-1252 text.")
+        rows, position, delimiter, lines = csv_rows(source.name, source.utf8(encoding), recognise)
 
     if any(cell.strip() for row in list(islice(rows, position)) for cell in row):
         notes.append(f"The header of {source.name} is row {position + 1}. Rows above were ignored.")

@@ -10,6 +10,7 @@ MAX_COLUMNS = 16_384
 MAX_CELLS = 30_000_000
 # A forecast on a range is hundreds of numbers, even when its cell only says "withdrawn".
 MAX_NUMBERS = 50_000_000
+TOO_MANY_CELLS = f"The file spans more than {MAX_CELLS:,} cells, which is the limit."
 
 MAX_LENGTHS = {"id": 100, "title": 500, "unit": 40, "category": 60, "name": 150, "group": 100}
 
@@ -21,7 +22,7 @@ def size_fault(rows: int, columns: int) -> str:
     if columns > MAX_COLUMNS:
         return f"The file has more than {MAX_COLUMNS:,} columns, which is the limit."
     if rows * columns > MAX_CELLS:
-        return f"The file spans more than {MAX_CELLS:,} cells, which is the limit."
+        return TOO_MANY_CELLS
     return ""
 
 

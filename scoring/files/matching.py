@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from scoring.files.text import key
 from scoring.question import Question
 
-_NUMBER_ID = re.compile(r"(?i:q|question)?[ _-]?(\d{1,18})")
+_NUMBER_ID = re.compile(r"(?i:q|question)?[ _-]?(\d{1,18})(?:\.0)?")
 # "1st" and "1.5 degrees" do not start with a question's number, but "@1.2024Election" does.
 _NUMBERED = re.compile(
     r"@(\d{1,18})|[#(\[]?(?i:q|question)?[ ._#-]{0,2}(\d{1,18})(?![\da-z%]|[.,/:-]\d)"

@@ -22,23 +22,19 @@ def identify(
     """The forecaster of each of `rows`, numbered in order of first appearance, and the entrants."""
 
     def cells(role: str) -> np.ndarray:
-        """Several columns, such as a first and a last name, are joined."""
-        first, *others = [grid.cells[rows, at] for at in columns.having(role)] or [
-            np.full(len(rows), "", object)
-        ]
-        for other in others:
-            first = _apply(str.strip, first + " " + other)
-        return first
+        return grid.joined(columns.having(role), rows)
 
-    def check(role: str, texts: np.ndarray, fault: Callable[[str], str]) -> None:
-        causes, column = _apply(fault, texts), columns.first(role)
-        faulty = np.flatnonzero(causes.astype(bool))
-        problems.add_each(faulty, lambda at: grid.problem(rows[at], column, causes[at]))
+    def check(role: str, texts: Distinct, fault: Callable[[str], str]) -> None:
+        causes, column = [fault(text) for text in texts.texts], columns.first(role)
+        problems.add_each(
+            np.flatnonzero(np.array(causes, object).astype(bool)[texts.codes]),
+            lambda at: grid.problem(rows[at], column, causes[texts.codes[at]]),
+        )
 
     names = Distinct.of(cells("name"))
     emails = _each(find_email, names)
     if columns.having("email"):
-        stated = _apply(find_email, cells("email"))
+        stated = _each(find_email, Distinct.of(cells("email")))
         emails = np.where(stated.astype(bool), stated, emails)
     # A log's names are exact, since two accounts may differ only in case.
     name_keys = _each(str if columns.is_log else _fold, names)
@@ -61,11 +57,11 @@ def identify(
         if not columns.having(role):
             return [""] * len(firsts)
         texts = cells(role)
-        check(role, texts, fault)
+        check(role, Distinct.of(texts), fault)
         return latest(texts)
 
     usable = _each(lambda name: "" if find_email(name) else name, names)
-    check("name", usable, lambda name: length_fault("name", name))
+    check("name", names, lambda name: length_fault("name", name))
     typed = [name or other for name, other in zip(usable[firsts], latest(usable), strict=True)]
     numbers = np.arange(len(firsts)) if columns.is_log else rows[firsts]
     public = public_names(typed, (numbers + 1).tolist())
@@ -94,10 +90,6 @@ def identify(
 
 def _each(function: Callable[[str], str], cells: Distinct) -> np.ndarray:
     return np.array([function(text) for text in cells.texts], object)[cells.codes]
-
-
-def _apply(function: Callable[[str], str], cells: np.ndarray) -> np.ndarray:
-    return _each(function, Distinct.of(cells))
 
 
 def _fold(name: str) -> str:

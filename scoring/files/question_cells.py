@@ -103,5 +103,7 @@ class Cells:
             return (self.time(row, column, in_utc=True) or 0) / SECOND
         if "%" in row["unit"] + row["max"] or "percent" in key(row["unit"]):
             text = text.removesuffix("%")
+        if not any(map(str.isdigit, row["unit"])):
+            text = text.removesuffix(row["unit"])
         with blame(column):
-            return self._amounts.read(text.removesuffix(row["unit"]))
+            return self._amounts.read(text)

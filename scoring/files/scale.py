@@ -16,11 +16,17 @@ class Verdict:
     cause: str = ""
 
 
-def decide_scale(numbers: Floats, people: Ints) -> Verdict:
-    """`numbers` has the largest number of each answer, and `people` who gave it."""
+def decide_scale(numbers: Floats, people: Ints, signed: int) -> Verdict:
+    """`numbers` has one from each plain answer, and `people` who gave it.
+
+    `signed` counts the other answers, which have a percent sign.
+    """
     large = (numbers > 1) & (numbers <= 100)
     fraction = (numbers > 0) & (numbers < 1)
     if not large.any():
+        if fraction.any() and signed > 3 * len(numbers):
+            cause = "could be a percent or a probability: most other answers have a “%”."
+            return Verdict("", np.flatnonzero(fraction | (numbers == 1)), cause)
         if fraction.any():
             return Verdict("probability")
         cause = "could be 1% or 100%, as the file's plain numbers are all 0 or 1."

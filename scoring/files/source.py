@@ -13,7 +13,7 @@ from scoring.files.problems import FileError
 # Best first. Given a free choice, the library mistakes short files for rare code pages.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 # Western text has no such run, but other scripts do when they are read as Windows-1252.
-_GARBLED = re.compile(r"[\xa1-\xff]{4}|Ã[\xa1-\xbf]|â€")
+_GARBLED = re.compile(r"[^\x00-\x7f\xa0]{4}|Ã[\xa1-\xbf]|â€|^ï»¿")
 _TOO_LARGE = f"The file is larger than {MAX_BYTES // 10**6} MB, which is the limit."
 
 

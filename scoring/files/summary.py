@@ -74,6 +74,10 @@ class Summary:
     def lines(self) -> list[str]:
         found = f"{counted(self.forecasts, 'forecast')} from {counted(self.entrants, 'entrant')}"
         lines = [f"Read {self.file} as a {self.layout}{f': {found}' if self.forecasts else ''}."]
+        for role, label in (("name", "Names"), ("email", "Email addresses"), ("time", "Times")):
+            headers = [column.header for column in self.columns if column.role == role]
+            if headers and self.layout == "sheet":
+                lines.append(f"{label} come from {listed(headers)}.")
         if self.scale:
             scales = {"percent": "percents (1 is 1%)", "probability": "probabilities (1 is 100%)"}
             lines.append(f"Numbers are {scales[self.scale]}.")

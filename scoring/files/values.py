@@ -33,8 +33,11 @@ class Values:
     def matrix(self, items: Ints, width: int) -> Floats:
         return self.numbers[self.start[items, None] + np.arange(width)]
 
-    def largest(self) -> Floats:
-        return np.maximum.reduceat(self.numbers, self.start)
+    def telling(self) -> Floats:
+        """For each text, the number that best shows its scale."""
+        largest = np.maximum.reduceat(self.numbers, self.start)
+        # Unlike a lone 1, the options 1|0|0 can only be probabilities.
+        return np.where((largest == 1) & (self.size > 1), 0.5, largest)
 
 
 def parse_values(texts: Sequence[str]) -> Values:

@@ -18,6 +18,7 @@ from scoring.files.package import Survey, inspect
 from scoring.files.problems import FileError
 from scoring.files.source import Source
 
+_DAMAGED = "The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV."
 # The standard library reports a damaged archive in all of these ways.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -49,11 +50,10 @@ def workbook_rows(
     except InvalidInput as error:
         raise FileError.of(source.name, str(error)) from None
     except _DAMAGE:
-        cause = "The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV."
-        raise FileError.of(source.name, cause) from None
+        raise FileError.of(source.name, _DAMAGED) from None
     headers = {
         sheet: find_header(
-            list(islice(_rows(sheet, surveys[sheet.name]), SEARCHED_ROWS)), recognise
+            list(islice(_rows(source, sheet, surveys[sheet.name]), SEARCHED_ROWS)), recognise
         )
         for sheet in sheets
         if sheet.height
@@ -63,20 +63,33 @@ def workbook_rows(
     best = max(headers, key=lambda sheet: headers[sheet].recognised)
     if len(headers) > 1:
         notes.append(f"Of the sheets in {source.name}, only “{best.name}” was read.")
-    return _rows(best, surveys[best.name]), headers[best].position
+    if surveys[best.name].has_unworked_formulas:
+        cause = "Some formulas have no saved result. Open the workbook and save it again."
+        raise FileError.of(source.name, cause)
+    return _rows(source, best, surveys[best.name]), headers[best].position
 
 
-def _rows(sheet: CalamineSheet, survey: Survey) -> Iterator[list[str]]:
+def _rows(source: Source, sheet: CalamineSheet, survey: Survey) -> Iterator[list[str]]:
     # Calamine starts at the first row, but at the first column that is in use.
-    margin = [""] * (sheet.start or (0, 0))[1]
+    margin: list[Any] = [""] * (sheet.start or (0, 0))[1]
     spell = lru_cache(maxsize=10_000, typed=True)(_spell)
-    for position, row in enumerate(sheet.iter_rows(preserve_errors=True)):
-        cells: list[Any] = [*margin, *row]
+    for position, row in enumerate(_cells(source, sheet)):
+        cells = margin + row
         texts = [cell.value if type(cell) is CellError else spell(cell) for cell in cells]
         for column in survey.percents.get(position, ()):
             if column < len(cells) and type(cells[column]) in (int, float):
                 texts[column] = spell(cells[column], True)
         yield texts
+
+
+def _cells(source: Source, sheet: CalamineSheet) -> Iterator[Any]:
+    try:
+        yield from sheet.iter_rows(preserve_errors=True)
+    except BaseException as error:
+        # An absurd date makes Rust panic, and that exception's class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise FileError.of(source.name, _DAMAGED) from None
 
 
 def _spell(cell: object, as_percent: bool = False) -> str:

@@ -71,7 +71,8 @@ def write_forecasts(contest: Contest, stream: IO[bytes]) -> None:
         return
     name_cells = np.array([cell(name) for name in names.values()], object)
     id_cells = np.array([cell(question.id) for question in contest.questions], object)
-    people = [np.searchsorted(list(names), each.forecaster) for each in contest.entries]
+    numbers = np.array(list(names))
+    people = [np.searchsorted(numbers, each.forecaster) for each in contest.entries]
     order = _row_order(people)
 
     sizes = np.array([len(each) for each in contest.entries])

@@ -18,6 +18,7 @@ from scoring.files import (
     write_scores,
 )
 from scoring.results import score_contest
+from tests.scoring.files.support import written
 
 DATA = os.environ.get("FORETALLY_REFERENCE_DATA", "")
 pytestmark = pytest.mark.skipif(not DATA, reason="FORETALLY_REFERENCE_DATA is not set")
@@ -31,11 +32,6 @@ def read(folder, **options):
 def rows_of(folder, name):
     with Path(DATA, folder, name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def written(write, subject):
-    write(subject, stream := io.BytesIO())
-    return stream.getvalue()
 
 
 @pytest.mark.parametrize("timing", ["average", "spot"])
