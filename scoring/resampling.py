@@ -26,6 +26,11 @@ class RankRanges(Table):
     high: Ints
     first_share: Floats
 
+    @classmethod
+    def none(cls) -> "RankRanges":
+        nobody = np.empty(0, np.int64)
+        return cls(nobody, nobody, nobody, np.empty(0))
+
     def rows_of(self, forecasters: Ints) -> Ints:
         """Which row each forecaster is in, or -1."""
         found = np.isin(forecasters, self.forecaster)
@@ -41,19 +46,12 @@ def draws(size: int, resamples: int = RESAMPLES) -> Iterator[Floats]:
         yield counts.reshape(_BATCH, size).astype(float)
 
 
-def resampled_means(values: Floats, weights: Floats | None = None) -> Floats:
-    weights = np.ones(len(values)) if weights is None else weights
-    return np.concatenate(
-        [ratio(counts @ (weights * values), counts @ weights) for counts in draws(len(values))]
-    )
-
-
 def rank_ranges(
     questions: Sequence[ScoredQuestion], standings: Standings, rule: Rule
 ) -> RankRanges:
     ranked = np.sort(standings.forecaster[standings.rank > 0])
     if not len(ranked):
-        return RankRanges(ranked, ranked, ranked, np.empty(0))
+        return RankRanges.none()
     # Single precision would break ties, so this is as large as questions times entrants.
     points = np.zeros((len(questions), len(ranked)))
     weights = np.zeros_like(points) if rule.total == "mean" else None

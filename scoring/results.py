@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from scoring.analysis import Facts, analyse
 from scoring.contest import Contest
-from scoring.leaderboard import ScoredQuestion, Standings, rank_forecasters
+from scoring.leaderboard import Standings
 from scoring.question import Question
-from scoring.resampling import RankRanges, rank_ranges
+from scoring.resampling import RankRanges
 from scoring.scores import AGGREGATE_NAMES, Scores, score_question
 
 # Told what is being done, how much of it is done, and how much there is.
@@ -26,6 +27,7 @@ class Results:
     scores: Sequence[Scores]
     standings: Standings
     ranges: RankRanges
+    facts: Facts
 
     def name(self, forecaster: int) -> str:
         return AGGREGATE_NAMES.get(forecaster) or self.contest.entrants[forecaster].name
@@ -38,10 +40,14 @@ def score_contest(contest: Contest, progress: Progress = no_progress) -> Results
     for done, (question, timeline) in enumerate(timelines, 1):
         scores.append(score_question(question, timeline, rule.timing))
         progress("Scoring", done, len(timelines))
-    questions = [question for question, _ in timelines]
-    scored = [
-        ScoredQuestion(question.weight, question.type.ranged, each)
-        for question, each in zip(questions, scores, strict=True)
-    ]
-    standings = rank_forecasters(scored, rule, contest.unranked)
-    return Results(contest, questions, scores, standings, rank_ranges(scored, standings, rule))
+    progress("Resampling", 0, 1)
+    findings = analyse(timelines, scores, rule, contest.unranked)
+    progress("Resampling", 1, 1)
+    return Results(
+        contest=contest,
+        questions=[question for question, _ in timelines],
+        scores=[question.scores for question in findings.scored],
+        standings=findings.standings,
+        ranges=findings.ranges,
+        facts=findings.facts,
+    )

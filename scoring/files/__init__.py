@@ -10,7 +10,7 @@ from scoring.files.source import Source
 from scoring.files.summary import ColumnUse, Summary, Tally
 from scoring.files.write_contest import write_forecasts, write_questions
 from scoring.files.write_csv import write_table
-from scoring.files.write_results import write_leaderboard, write_scores
+from scoring.files.write_results import write_leaderboard, write_scores, write_standings
 
 __all__ = [
     "MAX_BYTES",
@@ -32,5 +32,6 @@ __all__ = [
     "write_leaderboard",
     "write_questions",
     "write_scores",
+    "write_standings",
     "write_table",
 ]

@@ -97,6 +97,9 @@ class Columns:
         found = [at for at, header in enumerate(headers) if header == name] or [
             at for at, header in enumerate(headers) if key(header) == key(name)
         ]
+        # An exported log calls the column "group", whatever it was called when it was imported.
+        if not found and {"question", "forecaster", "value", "group"} <= set(headers):
+            return
         if len(found) != 1:
             self._doubt(None, f"There must be one column “{shown(name)}” to group by.", "group")
         elif self._suggested[found[0]][0] == "email":

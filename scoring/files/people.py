@@ -13,7 +13,7 @@ from scoring.files.limits import length_fault
 from scoring.files.names import public_names
 from scoring.files.problems import Problems
 from scoring.files.summary import Tally
-from scoring.files.text import FLAGS, NULL_MARKS, find_email, shown
+from scoring.files.text import FLAGS, NULL_MARKS, find_email, key, shown
 
 
 def identify(
@@ -65,10 +65,11 @@ def identify(
     typed = [name or other for name, other in zip(usable[firsts], latest(usable), strict=True)]
     numbers = np.arange(len(firsts)) if columns.is_log else rows[firsts]
     public = public_names(typed, (numbers + 1).tolist())
+    group_header = "".join(grid.header[at] for at in columns.having("group")[:1])
     groups = detail("group", lambda group: length_fault("group", group))
     details = zip(detail("bot", _flag_fault), detail("unranked", _flag_fault), groups, strict=True)
     entrants = [
-        Entrant(name, _flag(bot), _flag(unranked), _group(group), email)
+        Entrant(name, _flag(bot), _flag(unranked), _group(group, group_header), email)
         for name, email, (bot, unranked, group) in zip(public, emails[firsts], details, strict=True)
     ]
 
@@ -106,5 +107,10 @@ def _flag(text: str) -> bool:
     return FLAGS.get(text.casefold(), False)
 
 
-def _group(text: str) -> str:
-    return "" if find_email(text) or text.casefold() in NULL_MARKS else text
+def _group(text: str, header: str) -> str:
+    """A bare Yes or No means nothing on a leaderboard without the question that it answers."""
+    if not text or find_email(text) or text.casefold() in NULL_MARKS:
+        return ""
+    if text.casefold() in FLAGS and key(header) != "group":
+        return f"{header[:80]}: {text}"
+    return text

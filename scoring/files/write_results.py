@@ -1,5 +1,6 @@
 """Write `scores.csv` and `leaderboard.csv`."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import IO
 
@@ -7,6 +8,8 @@ import numpy as np
 
 from scoring.files.write_contest import exported_names
 from scoring.files.write_csv import cell, number_cells, write_header, write_rows, write_table
+from scoring.leaderboard import Standings
+from scoring.resampling import RankRanges
 from scoring.results import Results
 from scoring.scores import AGGREGATE_NAMES
 
@@ -30,7 +33,12 @@ def write_scores(results: Results, stream: IO[bytes]) -> None:
 
 
 def write_leaderboard(results: Results, stream: IO[bytes]) -> None:
-    standings, ranges, names = results.standings, results.ranges, _names(results)
+    write_standings(results.standings, results.ranges, _names(results), stream)
+
+
+def write_standings(
+    standings: Standings, ranges: RankRanges, names: Mapping[int, str], stream: IO[bytes]
+) -> None:
     range_rows = ranges.rows_of(standings.forecaster).tolist()
 
     def of_ranked(column: np.ndarray) -> list[object]:

@@ -302,16 +302,16 @@ class Date(Ranged):
     def describe_value(self, value: float) -> str:
         moment = to_datetime(round(min(max(value, _EARLIEST_DATE), _LATEST_DATE)) * SECOND)
         day = f"{moment.day} {moment:%b %Y}"
-        return f"{day} {moment:%H:%M} UTC" if self._is_short else day
+        return f"{day} {moment:%H:%M} UTC" if self.is_short else day
 
     def describe_centre(self, centre: float) -> str:
-        if self._is_short or not 0 < centre < 1:
+        if self.is_short or not 0 < centre < 1:
             return super().describe_centre(centre)
         # A typed date is a midnight, and a median just short of it must not read as the day before.
         return self.describe_value(min(float(self.value_at(centre)) + _DAY / 2, self.maximum))
 
     @property
-    def _is_short(self) -> bool:
+    def is_short(self) -> bool:
         return self.maximum - self.minimum < 5 * _DAY
 
     def _describe_exactly(self, value: float) -> str:
