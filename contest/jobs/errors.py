@@ -1,0 +1,2 @@
+class JobFailed(Exception):
+    """A job that a command was waiting for raised an error. Workers will try it again."""

@@ -1,0 +1,190 @@
+"""A contest's stored results. Only resolved questions are in them, so none of it is hidden."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache, wraps
+from typing import NamedTuple, ParamSpec, TypeVar
+
+import numpy as np
+from django.core.exceptions import ObjectDoesNotExist
+
+from contest.models import Analysis, Contest, Entrant, Job, Leaderboard, Scorecard
+from contest.models.blobs import unpack
+from contest.models.results import ENTRANTS_PER_SCORECARD
+from scoring import AGGREGATE_NAMES, Rule, Standings
+from scoring.analysis import Cards, Facts, OtherRanks
+from scoring.overall import PeerTotals
+from scoring.resampling import RankRanges
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Superseded(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Extras:
+    aggregate_cards: Cards
+    ranges: RankRanges
+    other_ranks: OtherRanks
+    facts: Facts
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """One version of a leaderboard. `extras` is None until the analysis has caught up with it."""
+
+    contest_id: int
+    digest: str
+    # Changes with `extras` too.
+    version: str
+    rule: Rule
+    # By question id: the resolution and the weight that were counted.
+    counted: dict[int, tuple[str, float]]
+    standings: Standings
+    peer_totals: PeerTotals
+    extras: Extras | None
+
+    @property
+    def ranges(self) -> RankRanges:
+        return self.extras.ranges if self.extras else RankRanges.none()
+
+    @property
+    def ranked(self) -> int:
+        return int(np.count_nonzero(self.standings.rank))
+
+
+class Person(NamedTuple):
+    name: str
+    is_bot: bool = False
+    group: str = ""
+    user_id: int | None = None
+
+
+def boards(contests: Iterable[Contest]) -> dict[int, Board]:
+    """By contest id, for those with something scored."""
+    ids = [contest.pk for contest in contests]
+    while True:
+        digests = Leaderboard.objects.filter(pk__in=ids).values_list("pk", "digest")
+        analyses = Analysis.objects.filter(pk__in=ids).values_list(
+            "pk", "leaderboard_digest", "digest"
+        )
+        made_for = {(pk, made_for): digest for pk, made_for, digest in analyses}
+        # The worker may replace a row between these reads. Then look again.
+        with suppress(ObjectDoesNotExist):
+            found = [_load(pk, digest, made_for.get((pk, digest), "")) for pk, digest in digests]
+            return {each.contest_id: each for each in found if each.counted}
+
+
+def board(contest: Contest) -> Board | None:
+    return boards([contest]).get(contest.pk)
+
+
+def cards(wanted: Sequence[tuple[Board, int]]) -> list[Cards]:
+    """The scores behind each (leaderboard, forecaster). They always add up to its total.
+
+    Raises `Superseded` if one of the leaderboards has just been replaced.
+    """
+    stored = [
+        (found, number)
+        for found, number in wanted
+        if found.standings.of(number) is not None and not (number < 0 and found.extras)
+    ]
+    rows = Scorecard.objects.filter(
+        contest__in={found.contest_id for found, _ in stored},
+        batch__in={number // ENTRANTS_PER_SCORECARD for _, number in stored},
+    )
+    blobs = {row[:3]: row[3] for row in rows.values_list("contest", "digest", "batch", "cards")}
+
+    def of(found: Board, number: int) -> Cards:
+        if number < 0 and found.extras:
+            return found.extras.aggregate_cards.of(number)
+        if found.standings.of(number) is None:
+            return Cards.gather([], [], found.rule)
+        key = (found.contest_id, found.digest, number // ENTRANTS_PER_SCORECARD)
+        if key not in blobs:
+            raise Superseded
+        return unpack(Cards, blobs[key]).of(number)
+
+    return [of(found, number) for found, number in wanted]
+
+
+def consistently(read: Callable[P, T]) -> Callable[P, T]:
+    """Run a function that reads a leaderboard and its cards again, until the two agree."""
+
+    @wraps(read)
+    def retrying(*args: P.args, **kwargs: P.kwargs) -> T:
+        for _ in range(5):
+            with suppress(Superseded):
+                return read(*args, **kwargs)
+        return read(*args, **kwargs)
+
+    return retrying
+
+
+def is_pending(contest: Contest) -> bool:
+    """Whether a change to the scores has yet to reach the leaderboard."""
+    kinds = (Job.Kind.SCORES, Job.Kind.LEADERBOARD)
+    return contest.jobs.filter(kind__in=kinds, stale_since__isnull=False).exists()
+
+
+def people(contest: Contest, forecasters: Iterable[int] | None = None) -> dict[int, Person]:
+    """Who each forecaster number is, aggregates included. By default, everyone."""
+    entrants = (
+        contest.entrants.all()
+        if forecasters is None
+        else Entrant.objects.filter(id__in=forecasters)
+    )
+    rows = entrants.values_list("id", "name", "is_bot", "group", "user_id")
+    return {number: Person(name) for number, name in AGGREGATE_NAMES.items()} | {
+        row[0]: Person(*row[1:]) for row in rows
+    }
+
+
+def everyone(contest: Contest, found: Board) -> dict[int, Person]:
+    """`people` for a whole leaderboard, remembered until it or the contest changes."""
+    return _everyone(contest, contest.revision, found.digest)
+
+
+def rows_matching(contest: Contest, found: Board, text: str) -> np.ndarray:
+    """The rows whose name contains `text`. SQLite would ignore case in ASCII only."""
+    wanted = text.casefold()
+    numbers = [
+        n for n, person in everyone(contest, found).items() if wanted in person.name.casefold()
+    ]
+    return np.flatnonzero(np.isin(found.standings.forecaster, numbers))
+
+
+@lru_cache(maxsize=8)
+def _everyone(contest: Contest, revision: int, digest: str) -> dict[int, Person]:
+    return people(contest)
+
+
+@lru_cache(maxsize=128)
+def _load(contest_id: int, digest: str, analysis_digest: str) -> Board:
+    row = Leaderboard.objects.get(pk=contest_id, digest=digest)
+    standings, extras = row.standings, None
+    if analysis_digest:
+        analysis = Analysis.objects.defer("skill_model").get(pk=contest_id, digest=analysis_digest)
+        standings = analysis.standings
+        extras = Extras(
+            unpack(Cards, analysis.aggregate_cards),
+            unpack(RankRanges, analysis.ranges),
+            unpack(OtherRanks, analysis.other_ranks),
+            unpack(Facts, analysis.facts),
+        )
+    money = {name: Decimal(row.rule[name]) for name in ("prize_pool", "min_payout")}
+    return Board(
+        contest_id=contest_id,
+        digest=digest,
+        version=analysis_digest or digest,
+        rule=Rule(**row.rule | money),
+        counted={pk: (resolution, weight) for pk, resolution, weight in row.counted},
+        standings=unpack(Standings, standings),
+        peer_totals=unpack(PeerTotals, row.peer_totals),
+        extras=extras,
+    )

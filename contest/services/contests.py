@@ -1,0 +1,110 @@
+"""Creating, changing and deleting contests."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from contest.models import Alias, Contest, Event, Member, User
+from contest.services import audit, staleness
+from scoring import InvalidInput, Rule
+
+# Taken by other pages under /contests/.
+RESERVED_SLUGS = ("new",)
+
+
+@transaction.atomic
+def create(contest: Contest, organiser: User | None) -> Contest:
+    check_slug(contest.slug)
+    contest.set_rule(contest.rule)
+    contest.save()
+    if organiser:
+        Member.objects.create(contest=contest, user=organiser, is_organiser=True)
+    return contest
+
+
+def check_slug(slug: str) -> None:
+    # In the API, a number is a contest's id.
+    if slug.isdigit() or slug in RESERVED_SLUGS:
+        raise InvalidInput(f"“{slug}” cannot be a contest's address. Add a word to it.", "slug")
+    if _is_taken(slug):
+        raise InvalidInput(f"The address “{slug}” is taken.", "slug")
+
+
+def is_locked(contest: Contest) -> bool:
+    """From the first forecast, the rule changes only by public amendment."""
+    return contest.questions.filter(last_forecast__isnull=False).exists()
+
+
+@transaction.atomic
+def update(contest: Contest, actor: User, changes: dict[str, object], reason: str = "") -> None:
+    """Set the fields named in `changes`. `reason` is needed to amend a locked rule."""
+    staleness.touch(contest)
+    rule, blindness, visibility = contest.rule, _describe_blindness(contest), contest.visibility
+    for name, value in changes.items():
+        setattr(contest, name, value)
+    contest.set_rule(contest.rule)
+
+    amendments = [
+        f"Was: {before} Now: {after}"
+        for before, after in (
+            (_describe_rule(rule), _describe_rule(contest.rule)),
+            (blindness, _describe_blindness(contest)),
+        )
+        if before != after
+    ]
+    if amendments and is_locked(contest):
+        if not reason:
+            message = "People have forecast under the present rule. Say publicly why it changes."
+            raise InvalidInput(message, "reason")
+        text = " ".join([*amendments, f"Reason: {reason}"])
+        audit.record(contest, actor, Event.Kind.AMENDMENT, text)
+    if visibility != contest.visibility:
+        audit.record(contest, actor, Event.Kind.SETTINGS, f"Made the contest {contest.visibility}.")
+    contest.save()
+    if (rule.timing, rule.bots_are_peers) != (contest.timing, contest.bots_are_peers):
+        staleness.rescore(contest)
+    elif rule != contest.rule:
+        staleness.rerank(contest)
+
+
+@transaction.atomic
+def set_aliases(contest: Contest, names: Iterable[str]) -> None:
+    contest.aliases.all().delete()
+    for name in dict.fromkeys(names):
+        if _is_taken(name):
+            raise InvalidInput(f"The name “{name}” is taken.", "aliases")
+        contest.aliases.create(name=name)
+
+
+def delete(contest: Contest) -> None:
+    with transaction.atomic():
+        staleness.touch(contest)
+        if contest.releases.exists() and not contest.is_demo:
+            raise InvalidInput("A contest with final results cannot be deleted. Make it private.")
+        Contest.objects.filter(pk=contest.pk).update(is_ready=False)
+        contest.jobs.all().delete()
+        contest.releases.all().delete()
+    # It is already gone for everyone, so the rest can go in short transactions.
+    for question in contest.questions.all():
+        question.delete()
+    contest.delete()
+
+
+def _is_taken(name: str) -> bool:
+    return Contest.objects.filter(slug=name).exists() or Alias.objects.filter(name=name).exists()
+
+
+def _describe_rule(rule: Rule) -> str:
+    if not rule.prize_pool:
+        return rule.describe()
+    return (
+        f"{rule.describe()} Prize pool {rule.prize_pool:,.2f}, least payout {rule.min_payout:,.2f}."
+    )
+
+
+def _describe_blindness(contest: Contest) -> str:
+    if not contest.blind:
+        return "Not blind."
+    if contest.reveal_time:
+        return f"Blind until {audit.spell_time(contest, contest.reveal_time)}."
+    return "Blind until each question closes."
