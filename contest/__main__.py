@@ -1,0 +1,3 @@
+from contest.management.cli import main
+
+main()

@@ -1,0 +1,57 @@
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from contest.jobs.errors import JobFailed
+from contest.management.terminal import explain
+from scoring import InvalidInput
+
+_MIGRATION_LOCK = 0x466F7265
+
+
+class SiteCommand(BaseCommand):
+    """Reports bad input, or a database that is out of reach, without a traceback."""
+
+    requires_system_checks: Any = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except JobFailed as error:
+            raise CommandError(str(error)) from error
+        except InvalidInput as error:
+            raise CommandError(explain(error)) from error
+        except OperationalError as error:
+            where = "DATABASE_URL" if settings.DATABASE_URL else "FORETALLY_DATA_DIR"
+            raise CommandError(f"The database cannot be used. Check {where}. {error}") from error
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None
+
+
+def migrate() -> None:
+    """Bring the database up to date. Processes that start together take turns."""
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        with _alone():
+            call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
