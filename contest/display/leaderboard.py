@@ -145,24 +145,23 @@ def totals_histogram(
         if number is not None and (row := standings.of(number)) is not None
     ]
     marks += [
-        (group.total, f"Median: {group.name[:28]}", "outcome")
+        (group.total, f"{group.name[:24]} (median)", "outcome")
         for group in marked_groups[:_MARKED_GROUPS]
     ]
     marks = [mark for mark in marks if not np.isnan(mark[0])]
     # A few disasters would squeeze everyone else into a corner, so they join the last bar.
-    bulk = np.quantile(totals, (0, 0.99) if rule.lowest_wins else (0.01, 1), method="nearest")
+    bulk = np.quantile(totals, (0, 0.98) if rule.lowest_wins else (0.02, 1), method="nearest")
     span = [*bulk, *(total for total, _, _ in marks)]
     bins = int(np.clip(np.sqrt(len(totals)) * 1.5, 6, 48))
     x = number_axis(
         min(span), max(span), f"Total ({'lower' if rule.lowest_wins else 'higher'} is better)"
     )
     counts, edges = np.histogram(totals.clip(x.low, x.high), bins, (x.low, x.high))
-    y = number_axis(0, counts.max() * 1.5, "Entrants", least_step=1)
+    y = number_axis(0, counts.max() * (1.1 + len(marks) / 8), "Entrants", least_step=1)
     plot = Plot(x, y, "How many ranked entrants have each total")
     tips = [f"From {score_text(e, rule.score)}: {c:,}" for e, c in zip(edges, counts, strict=False)]
     plot.bars(edges, counts, "plain", tips)
-    for mark in sorted(marks, reverse=True):
-        plot.flag(*mark)
+    plot.flags(marks)
     return plot.html()
 
 

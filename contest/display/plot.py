@@ -47,7 +47,6 @@ class Plot:
     _shapes: list[str] = field(default_factory=list)
     _marks: list[str] = field(default_factory=list)
     _legend: list[str] = field(default_factory=list)
-    _flags: list[float] = field(default_factory=list)
 
     def line(self, xs: ArrayLike, ys: ArrayLike, style: str) -> None:
         """NaN leaves a gap."""
@@ -76,17 +75,20 @@ class Plot:
             f' r="4.5"><title>{escape(tip)}</title></circle>'
         )
 
-    def flag(self, x: float, label: str, style: str) -> None:
-        """A labelled upright line. Labels that would collide step down."""
-        at = float(self.x.share(x))
-        step = len(self._flags) if any(abs(at - other) < 0.45 for other in self._flags) else 0
-        self._flags.append(at)
-        anchor, shift = ("end", -6) if at > 0.55 else ("start", 6)
-        self._shapes.append(f'<path class="line {style}" d="M{at * 1000:.0f} 0V1000"/>')
-        self._marks.append(
-            f'<text class="flag {style}" x="{at:.2%}" dx="{shift}" y="{12 + 15 * step}"'
-            f' text-anchor="{anchor}">{escape(label)}</text>'
-        )
+    def flags(self, marks: Sequence[tuple[float, str, str]]) -> None:
+        """Labelled upright lines, each (x, label, style).
+
+        Labels point to the side with more room and step down towards it, so none crosses a line.
+        """
+        point_left = bool(marks) and self.x.share([x for x, _, _ in marks]).mean() > 0.5
+        anchor, shift = ("end", -6) if point_left else ("start", 6)
+        for step, (x, label, style) in enumerate(sorted(marks, reverse=point_left)):
+            at = f"{self.x.share(x):.2%}"
+            self._marks.append(
+                f'<line class="line {style}" x1="{at}" x2="{at}" y1="{15 * step}" y2="100%"/>'
+                f'<text class="flag {style}" x="{at}" dx="{shift}" y="{11 + 15 * step}"'
+                f' text-anchor="{anchor}">{escape(label)}</text>'
+            )
 
     def level(self, y: float, label: str, style: str) -> None:
         """A labelled line across the chart."""

@@ -111,7 +111,7 @@ def density_chart(
         plot.key(label, style)
     if question.is_scored:
         label = f"Outcome: {kind.describe_resolution(question.resolution)}"
-        plot.flag(question.outcome.position, label, "outcome")
+        plot.flags([(question.outcome.position, label, "outcome")])
     return plot.html()
 
 
@@ -123,7 +123,7 @@ def forecast_histogram(crowd: CrowdSummary, own: Floats | None) -> SafeString:
     tips = [f"{5 * step}% to {5 * step + 5}%: {count:,}" for step, count in enumerate(counts)]
     plot.bars(np.linspace(0, 1, len(counts) + 1), counts, "crowd", tips)
     if own is not None:
-        plot.flag(own[0], f"You: {percent(own[0])}", "own")
+        plot.flags([(own[0], f"You: {percent(own[0])}", "own")])
     return plot.html()
 
 

@@ -159,5 +159,5 @@ def _histogram(histogram: Histogram, score: str, unit: str, label: str, mark: fl
     plot = Plot(x, number_axis(0, max(counts) * 1.2, unit), f"{unit} by their mean {score}")
     tips = [f"From {edge:.3f}: {count:,}" for edge, count in zip(edges, counts, strict=False)]
     plot.bars(edges, counts, "crowd", tips)
-    plot.flag(mark, f"{label}: {mark:.3f}", "outcome")
+    plot.flags([(mark, f"{label}: {mark:.3f}", "outcome")])
     return plot.html()

@@ -49,7 +49,8 @@ def contest(request: Request, contest: Contest) -> HttpResponse:
     counts = published.aggregate(**{name: Count("pk", filter=q) for name, q in filters.items()})
     status, search = request.GET.get("status", ""), request.GET.get("q", "").strip()
     chosen = published.filter(filters.get(status, Q()), title__icontains=search)
-    page = paged(request, chosen.defer("description", "resolution_criteria"))
+    unresolved_first = chosen.alias(is_resolved=~Q(resolution="")).order_by("is_resolved", "pk")
+    page = paged(request, unresolved_first.defer("description", "resolution_criteria"))
     questions = list(page)
     headlines = crowd.headlines(questions)
     states = [(q.status, visibility.crowd_is_visible(q)) for q in questions]

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from contest.display import leaderboard as display
+from contest.display.rules import SCORE_MEANINGS
 from contest.models import Contest, User
 from contest.selectors import forecasts, leaderboard, track, visibility
 from contest.selectors.leaderboard import Board
@@ -105,6 +106,7 @@ def contest_leaderboard(request: Request, contest: Contest) -> HttpResponse:
         "is_pending": is_pending,
         "board": board,
         "release": release,
+        "meaning": SCORE_MEANINGS[contest.score],
         "table": board and Table(request, board, entrant.pk if entrant else None),
     }
     return render(request, "leaderboard.html", context)
