@@ -80,7 +80,7 @@ class Plot:
 
         Labels point to the side with more room and step down towards it, so none crosses a line.
         """
-        point_left = bool(marks) and self.x.share([x for x, _, _ in marks]).mean() > 0.5
+        point_left = sum(float(self.x.share(x)) for x, _, _ in marks) > len(marks) / 2
         anchor, shift = ("end", -6) if point_left else ("start", 6)
         for step, (x, label, style) in enumerate(sorted(marks, reverse=point_left)):
             at = f"{self.x.share(x):.2%}"
