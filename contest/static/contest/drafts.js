@@ -38,10 +38,12 @@ function save(form, key) {
 function restore(form, draft) {
   let restored = false;
   for (const [name, found] of fieldsByName(form)) {
-    // If the stored answer has changed since, it is newer than the draft.
-    if (!draft[name] || !same(draft[name].over, found.map(initial))) continue;
-    const { typed } = draft[name];
-    const addPoint = found[0].closest(".answer")?.querySelector("[data-add-point]");
+    if (!draft[name] || same(draft[name].typed, found.map(current))) continue;
+    const { typed, over } = draft[name];
+    const answer = found[0].closest(".answer");
+    // A forecast that was saved since, perhaps on another device, is newer than the draft.
+    if (answer && !same(over, found.map(initial))) continue;
+    const addPoint = answer?.querySelector("[data-add-point]");
     for (let count = found.length; addPoint && count < typed.length; count += 2) addPoint.click();
     const fields = addPoint ? fieldsByName(form).get(name) : found;
     fields.forEach((field, index) => (field[isToggle(field) ? "checked" : "value"] = typed[index]));
@@ -51,10 +53,16 @@ function restore(form, draft) {
   return restored;
 }
 
+function forget(start) {
+  for (const key of Object.keys(localStorage)) {
+    if (key.startsWith(start)) localStorage.removeItem(key);
+  }
+}
+
 export function keepDrafts(root) {
   const sent = sessionStorage.getItem(SENT);
   sessionStorage.removeItem(SENT);
-  if (sent && root.querySelector("[data-flash=success]")) localStorage.removeItem(sent);
+  if (sent && root.querySelector("[data-flash=success]")) forget(sent);
 
   for (const form of root.querySelectorAll("form[data-draft]")) {
     const page = `${location.pathname} ${new URLSearchParams(location.search).get("page") ?? 1}`;
@@ -75,10 +83,9 @@ export function keepDrafts(root) {
     form.addEventListener("submit", () => sessionStorage.setItem(SENT, key));
   }
 
+  // A form that confirms what was typed on an earlier page.
+  const last = root.querySelector("form[data-finishes]");
+  last?.addEventListener("submit", () => sessionStorage.setItem(SENT, `${PREFIX}${user} ${last.dataset.finishes} `));
   // The next person at this computer must not find them.
-  root.querySelector("[data-sign-out]")?.addEventListener("submit", () => {
-    for (const key of Object.keys(localStorage)) {
-      if (key.startsWith(PREFIX)) localStorage.removeItem(key);
-    }
-  });
+  root.querySelector("[data-sign-out]")?.addEventListener("submit", () => forget(PREFIX));
 }
