@@ -172,6 +172,19 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "300/10m/ip,10/10m/key",
 }
 
+# Requests a minute, for each account or visitor's address, in each web process.
+_rate = env.str("FORETALLY_API_RATE", "") or "60000"
+if not _rate.isdecimal() or not int(_rate):
+    raise ImproperlyConfigured("Set FORETALLY_API_RATE to a number of requests a minute.")
+API_RATE = int(_rate)
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["contest.api.tokens.HashedTokenAuthentication"],
+    "DEFAULT_RENDERER_CLASSES": ["contest.api.formats.Renderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "contest.api.formats.IgnoreAccept",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "contest.api.errors.handle",
+}
+
 TRUSTED_PROXIES = env.list("FORETALLY_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

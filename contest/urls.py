@@ -85,6 +85,7 @@ account_patterns: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("api/", include("contest.api.urls")),
     path("", contests.home, name="home"),
     path("contests/new/", manage.new_contest, name="new_contest"),
     path("contests/<slug:slug>/", include(contest_patterns)),
