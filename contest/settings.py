@@ -82,6 +82,7 @@ CACHES = {
 
 INSTALLED_APPS = [
     "contest",
+    "contest.api",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -91,6 +92,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -183,6 +185,20 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "contest.api.formats.IgnoreAccept",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "contest.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": f"{SITE_NAME} API",
+    "DESCRIPTION": (
+        "Questions, forecasts and comments are as bots written for Metaculus expect them: give"
+        f" yours the base URL `{SITE_URL}/api` and a token from your account page. Public contests"
+        f" can be read with no token. An account can make {API_RATE:,} requests a minute."
+    ),
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+    "PREPROCESSING_HOOKS": ["contest.api.reference.one_spelling_each"],
+    "POSTPROCESSING_HOOKS": ["contest.api.shapes.add_components"],
 }
 
 TRUSTED_PROXIES = env.list("FORETALLY_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])

@@ -94,10 +94,12 @@ def endpoint(
         codes = {400, 401, 429, *refusals}
         codes |= {404} if in_path else set()
         codes |= {413, 415} if body is not None else set()
-        replies = {code: OpenApiResponse(schema_of(Errors), _REFUSALS[code]) for code in codes}
+        replies = dict(other_replies or {})
         if hints["return"] is not HttpResponse:
             shape = None if hints["return"] is NoneType else schema_of(hints["return"])
             replies[status] = OpenApiResponse(shape, "Success.")
+        for code in sorted(codes):
+            replies[code] = OpenApiResponse(schema_of(Errors), _REFUSALS[code])
         summary, _, description = (inspect.getdoc(function) or "").partition("\n\n")
         return extend_schema(
             operation_id=function.__name__,
@@ -106,7 +108,7 @@ def endpoint(
             tags=[function.__module__.rpartition(".")[2].replace("_", " ").capitalize()],
             parameters=[*map(_path_parameter, in_path), *([] if query is None else [query])],  # type: ignore[list-item]
             request=body,
-            responses=replies | (other_replies or {}),
+            responses=replies,
         )(view)
 
     return decorate
