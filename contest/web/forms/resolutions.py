@@ -70,5 +70,5 @@ class VerdictForm(Form):
             if outcome := data["resolution"] or data["value"]:
                 self.verdict = Verdict(self.question, outcome, data["known"], data["source"])
                 resolutions.apply(self.verdict, copy(self.question))
-            elif self.has_changed():
+            elif (data["known"], data["source"]) != (self.initial["known"], self.initial["source"]):
                 raise InvalidInput("Choose the outcome too.")
