@@ -46,7 +46,9 @@ def close_questions(proposal: Proposal, actor: User) -> None:
 
 
 @transaction.atomic
-def confirm(proposal: Proposal, actor: User) -> None:
-    """Only once: a form sent again must not redo what has since been undone."""
+def confirm(proposal: Proposal, actor: User) -> int:
+    """Returns how many changed. A form sent again must not redo what has since been undone."""
+    staleness.touch(proposal.contest)
     if Proposal.objects.filter(pk=proposal.pk, is_confirmed=False).update(is_confirmed=True):
-        resolutions.resolve(proposal.contest, actor, verdicts(proposal))
+        return resolutions.resolve(proposal.contest, actor, verdicts(proposal))
+    return 0

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from django.db import transaction
 from django.utils import timezone
@@ -16,6 +17,7 @@ from scoring.times import to_datetime
 ANNOUNCE_AFTER = timedelta(minutes=15)
 # A client's "now" may be a little ahead of the server's.
 _CLOCK_SLACK = timedelta(minutes=1)
+_REOPENED = "Reopened."
 
 
 @dataclass(frozen=True)
@@ -94,8 +96,8 @@ def undo(stale: Question, actor: User) -> None:
     if not question.resolution:
         return
     text = f"Undid the resolution “{question.outcome_text}”."
-    if question.actual_close < question.close_time or timezone.now() < question.close_time:
-        question.held_since = min(question.actual_close, timezone.now())
+    stopped = _stopped_taking_forecasts(question)
+    question.held_since = stopped if stopped < question.close_time else None
     question.resolution = question.resolution_source = ""
     question.resolved_time = question.announce_time = None
     question.save()
@@ -118,12 +120,21 @@ def reopen(stale: Question, actor: User) -> None:
     if question.held_since:
         question.held_since = None
         question.save()
-        text = "Reopened."
-        audit.record(question.contest, actor, Event.Kind.RESOLUTION, text, question)
+        audit.record(question.contest, actor, Event.Kind.RESOLUTION, _REOPENED, question)
 
 
-def _after_every_forecast(question: Question) -> datetime:
-    return max(timezone.now(), to_datetime((question.last_forecast or 0) + 1))
+def _stopped_taking_forecasts(question: Question) -> datetime:
+    """When it was really shut: a backdating is undone along with its outcome."""
+    acts = question.events.filter(kind=Event.Kind.RESOLUTION).order_by("-pk")
+    since_reopened = list(takewhile(lambda act: act.text != _REOPENED, acts))
+    if not since_reopened:
+        # It came resolved, from a file.
+        return min(question.actual_close, timezone.now())
+    return _after_every_forecast(question, since_reopened[-1].time)
+
+
+def _after_every_forecast(question: Question, moment: datetime | None = None) -> datetime:
+    return max(moment or timezone.now(), to_datetime((question.last_forecast or 0) + 1))
 
 
 def _state(question: Question) -> tuple[object, ...]:

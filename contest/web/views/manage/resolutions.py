@@ -57,8 +57,9 @@ def proposal(request: UserRequest, contest: Contest, proposal_id: int) -> HttpRe
         return redirect(proposed)
     if request.method == "POST":
         with reporting_errors(request):
-            proposals.confirm(proposed, request.user)
-            messages.success(request, f"Resolved {count_text(len(proposed.verdicts), 'question')}.")
+            changed = proposals.confirm(proposed, request.user)
+            done = f"Resolved {count_text(changed, 'question')}."
+            messages.success(request, done if changed else "That had been confirmed already.")
             return redirect("leaderboard", contest.slug)
     live = Live(request, proposed.moves)
     if live.is_current:
