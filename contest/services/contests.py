@@ -1,12 +1,14 @@
 """Creating, changing and deleting contests."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from django.db import transaction
 
+from contest.display.text import money
 from contest.models import Alias, Contest, Event, Member, User
 from contest.services import audit, staleness
-from scoring import InvalidInput, Rule
+from scoring import InvalidInput
 
 # Taken by other pages under /contests/.
 RESERVED_SLUGS = ("new",)
@@ -39,18 +41,17 @@ def is_locked(contest: Contest) -> bool:
 def update(contest: Contest, actor: User, changes: dict[str, object], reason: str = "") -> None:
     """Set the fields named in `changes`. `reason` is needed to amend a locked rule."""
     staleness.touch(contest)
-    rule, blindness, visibility = contest.rule, _describe_blindness(contest), contest.visibility
+    was = copy(contest)
     for name, value in changes.items():
         setattr(contest, name, value)
     contest.set_rule(contest.rule)
 
+    # The same instant in another zone is no amendment.
+    was.time_zone = contest.time_zone
     amendments = [
-        f"Was: {before} Now: {after}"
-        for before, after in (
-            (_describe_rule(rule), _describe_rule(contest.rule)),
-            (blindness, _describe_blindness(contest)),
-        )
-        if before != after
+        f"Was: {describe(was)} Now: {describe(contest)}"
+        for describe in (_describe_rule, _describe_blindness)
+        if describe(was) != describe(contest)
     ]
     if amendments and is_locked(contest):
         if not reason:
@@ -58,12 +59,12 @@ def update(contest: Contest, actor: User, changes: dict[str, object], reason: st
             raise InvalidInput(message, "reason")
         text = " ".join([*amendments, f"Reason: {reason}"])
         audit.record(contest, actor, Event.Kind.AMENDMENT, text)
-    if visibility != contest.visibility:
+    if was.visibility != contest.visibility:
         audit.record(contest, actor, Event.Kind.SETTINGS, f"Made the contest {contest.visibility}.")
     contest.save()
-    if (rule.timing, rule.bots_are_peers) != (contest.timing, contest.bots_are_peers):
+    if (was.timing, was.bots_are_peers) != (contest.timing, contest.bots_are_peers):
         staleness.rescore(contest)
-    elif rule != contest.rule:
+    elif was.rule != contest.rule:
         staleness.rerank(contest)
 
 
@@ -94,12 +95,14 @@ def _is_taken(name: str) -> bool:
     return Contest.objects.filter(slug=name).exists() or Alias.objects.filter(name=name).exists()
 
 
-def _describe_rule(rule: Rule) -> str:
+def _describe_rule(contest: Contest) -> str:
+    rule = contest.rule
     if not rule.prize_pool:
         return rule.describe()
-    return (
-        f"{rule.describe()} Prize pool {rule.prize_pool:,.2f}, least payout {rule.min_payout:,.2f}."
+    pool, least = (
+        money(int(amount * 100), contest.currency) for amount in (rule.prize_pool, rule.min_payout)
     )
+    return f"{rule.describe()} Prize pool {pool}, least payout {least}."
 
 
 def _describe_blindness(contest: Contest) -> str:

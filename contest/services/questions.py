@@ -19,7 +19,12 @@ _TIMES = {
     "spot_time": "spot time",
     "reveal_time": "reveal time",
 }
-_TEXTS = {"title": "title", "description": "background", "resolution_criteria": "criteria"}
+_TEXTS = {
+    "title": "title",
+    "description": "background",
+    "resolution_criteria": "criteria",
+    "unit": "unit",
+}
 
 
 def from_scoring(spec: scoring.Question) -> Question:

@@ -48,7 +48,9 @@ def new_question(request: UserRequest, contest: Contest) -> HttpResponse:
 @for_organisers
 def edit_question(request: UserRequest, contest: Contest, question: Question) -> HttpResponse:
     initial = QuestionForm.initial_for(question)
-    form = QuestionForm(request.POST or None, initial=initial, is_locked=question.is_locked)
+    # A form drawn before the first forecast sends the type. A change is refused, not dropped.
+    is_locked = question.is_locked and "type" not in request.POST
+    form = QuestionForm(request.POST or None, initial=initial, is_locked=is_locked)
     if form.is_valid():
         with showing_errors(form):
             questions.update(question, request.user, form.question_fields(), form.kind)
