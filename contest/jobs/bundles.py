@@ -62,9 +62,10 @@ def _build(contest: Contest, data: scoring.Contest) -> tuple[bytes, Results]:
         files.Source("questions.csv", questions.getvalue()),
         files.Source("forecasts.csv", forecasts.getvalue()),
     ]
-    results = score_contest(
-        files.read_contest(sources[0], sources[1], files.ReadOptions()).contest(data.rule)
-    )
+    # The reader refuses a file with no questions.
+    if data.questions:
+        data = files.read_contest(sources[0], sources[1], files.ReadOptions()).contest(data.rule)
+    results = score_contest(data)
     buffer = BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         create = partial(archive.open, mode="w", force_zip64=True)
