@@ -1,3 +1,4 @@
+import os
 import secrets
 import tempfile
 from contextlib import suppress
@@ -12,5 +13,6 @@ def stored_secret(folder: Path) -> str:
         with tempfile.NamedTemporaryFile(dir=folder) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50).encode())
             draft.flush()
+            os.fsync(draft.fileno())
             path.hardlink_to(draft.name)
     return path.read_text().strip()

@@ -2,51 +2,34 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
-from contest import paths
+from contest import environment, logs, paths
+from contest.environment import read
 from contest.secret import stored_secret
 
-env = environ.Env()
-
 # The address that people use. It decides allowed hosts, links in mail and HTTPS hardening.
-SITE_URL = env.str("FORETALLY_URL", "").rstrip("/") or "http://127.0.0.1:8000"
-SITE_NAME = env.str("FORETALLY_SITE_NAME", "") or "Foretally"
-_site = urlsplit(SITE_URL)
-if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
-    raise ImproperlyConfigured("Set FORETALLY_URL to an address such as https://contest.example.")
-LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-_host = f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname
-ALLOWED_HOSTS = [_host, *LOOPBACK_HOSTS]
+SITE_URL = read("FORETALLY_URL", "http://127.0.0.1:8000").rstrip("/").lower()
+SITE_NAME = read("FORETALLY_SITE_NAME", "Foretally")
+_host = environment.site_host(SITE_URL)
+ALLOWED_HOSTS = [_host, *environment.LOOPBACK_HOSTS]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 DEBUG = False
 
-DATA_DIR = Path(env.str("FORETALLY_DATA_DIR", "") or "~/.foretally").expanduser().resolve()
-DATABASE_URL = env.str("DATABASE_URL", "")
-REDIS_URL = env.str("REDIS_URL", "")
-SECRET_KEY = env.str("FORETALLY_SECRET_KEY", "")
-if DATABASE_URL and not SECRET_KEY and _host not in LOOPBACK_HOSTS:
-    raise ImproperlyConfigured(
-        "Set FORETALLY_SECRET_KEY, to the same value on every host: `openssl rand -hex 32`."
-    )
-if not (DATABASE_URL and SECRET_KEY):
+DATA_DIR = Path(read("FORETALLY_DATA_DIR", "~/.foretally")).expanduser().resolve()
+DATABASE_URL = read("DATABASE_URL")
+REDIS_URL = environment.redis_url(read("REDIS_URL"))
+GIVEN_SECRET = environment.given_secret(
+    read("FORETALLY_SECRET_KEY"), SITE_URL, has_postgres=bool(DATABASE_URL)
+)
+if not (DATABASE_URL and GIVEN_SECRET):
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-SECRET_KEY = SECRET_KEY or stored_secret(DATA_DIR)
+SECRET_KEY = GIVEN_SECRET or stored_secret(DATA_DIR)
 
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
-    if urlsplit(DATABASE_URL).scheme not in ("postgres", "postgresql"):
-        raise ImproperlyConfigured("Set DATABASE_URL to a postgres:// address, or leave it unset.")
-    DATABASES = {"default": env.db_url_config(DATABASE_URL)}
-    DATABASES["default"]["OPTIONS"] = {
-        "connect_timeout": 5,
-        **DATABASES["default"].get("OPTIONS", {}),
-    }
-    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES = {"default": environment.postgres(DATABASE_URL)}
 else:
     DATABASES = {
         "default": {
@@ -148,11 +131,11 @@ LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 90 * 86_400
 CSRF_FAILURE_VIEW = "contest.web.errors.csrf_failure"
 
-MAIL_ENABLED = bool(env.str("EMAIL_URL", ""))
+MAIL_ENABLED = bool(read("EMAIL_URL"))
 if MAIL_ENABLED:
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(environment.mail(read("EMAIL_URL")))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("FORETALLY_MAIL_FROM", "") or f"foretally@{_host}"
+DEFAULT_FROM_EMAIL = read("FORETALLY_MAIL_FROM", f"foretally@{_host}")
 
 ACCOUNT_ADAPTER = "contest.web.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
@@ -172,13 +155,12 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "600/h/ip",
     "login": "600/10m/ip",
     "login_failed": "300/10m/ip,10/10m/key",
+    "reset_password": "200/10m/ip,5/10m/key",
+    "reset_password_from_key": "600/10m/ip",
 }
 
 # Requests a minute, for each account or visitor's address, in each web process.
-_rate = env.str("FORETALLY_API_RATE", "") or "60000"
-if not _rate.isdecimal() or not int(_rate):
-    raise ImproperlyConfigured("Set FORETALLY_API_RATE to a number of requests a minute.")
-API_RATE = int(_rate)
+API_RATE = environment.api_rate(read("FORETALLY_API_RATE", "60000"))
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["contest.api.tokens.HashedTokenAuthentication"],
     "DEFAULT_RENDERER_CLASSES": ["contest.api.formats.Renderer"],
@@ -201,7 +183,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["contest.api.shapes.add_components"],
 }
 
-TRUSTED_PROXIES = env.list("FORETALLY_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
+TRUSTED_PROXIES = environment.proxies(read("FORETALLY_TRUSTED_PROXIES", "127.0.0.1,::1"))
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],
@@ -212,7 +194,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
-if _site.scheme == "https":
+if SITE_URL.startswith("https:"):
+    SECURE_SSL_HOST = SITE_URL.removeprefix("https://")
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https"
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
@@ -222,12 +205,15 @@ if _site.scheme == "https":
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"()": logs.Formatter, "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        "contest": {"level": env.str("FORETALLY_LOG_LEVEL", "") or "INFO"},
+        "contest": {"level": environment.log_level(read("FORETALLY_LOG_LEVEL", "INFO"))},
         "django": {"handlers": []},
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"filters": [logs.advise_on_host]},
     },
 }

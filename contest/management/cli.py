@@ -42,6 +42,8 @@ def _run_with_django() -> None:
 
     try:
         settings.INSTALLED_APPS  # noqa: B018 (reading a setting loads them all)
-    except (ImproperlyConfigured, OSError) as error:
+    except ImproperlyConfigured as error:
         sys.exit(f"Foretally cannot start. {error}")
+    except OSError as error:
+        sys.exit(f"Foretally cannot start. Set FORETALLY_DATA_DIR to a writable folder. {error}")
     execute_from_command_line(["foretally", *sys.argv[1:]])
