@@ -1,23 +1,53 @@
 """The Celery app. Messages carry only a job's id, and losing one only delays that job."""
 
+import socket
+import ssl
+from typing import Any
+
 from celery import Celery
+from celery.worker import consumer, state
 from django.conf import settings
 
-app = Celery("foretally", include=["contest.jobs.tasks"])
+
+class Consumer(consumer.Consumer):
+    def ensure_connected(self, conn: Any) -> Any:
+        """Try every second. Celery's pauses grow to 30 s, and it has no setting for them."""
+        return conn.ensure_connection(
+            interval_start=1, interval_step=0, callback=state.maybe_shutdown
+        )
+
+
+# Celery's own Django support would open a new database connection for every task.
+app = Celery("foretally", include=["contest.jobs.tasks"], fixups=[])
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://localhost/",
-    # Without timeouts, publishing to a frozen Redis blocks for good.
+    # Without timeouts, publishing to a frozen Redis blocks for good. Keepalives tell a waiting
+    # worker that Redis's host has vanished.
     broker_transport_options=(
-        {"socket_timeout": 1, "socket_connect_timeout": 1}
+        {
+            "socket_timeout": 1,
+            "socket_connect_timeout": 1,
+            "socket_keepalive": True,
+            "socket_keepalive_options": {
+                getattr(socket, name): value
+                for name, value in (("TCP_KEEPIDLE", 5), ("TCP_KEEPINTVL", 2))
+                if hasattr(socket, name)
+            },
+            "max_retries": 0,
+        }
         if settings.REDIS_URL
         else {"polling_interval": 0.02}
     ),
-    broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
+    broker_channel_error_retry=True,
     task_ignore_result=True,
     task_publish_retry=False,
+    worker_consumer="contest.celery:Consumer",
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     # In memory, a prefetch limit makes the worker sleep two seconds between tasks.
     worker_prefetch_multiplier=1 if settings.REDIS_URL else 0,
 )
+if settings.REDIS_URL.startswith("rediss:") and "ssl_" not in settings.REDIS_URL:
+    # Left to itself, Celery accepts any certificate.
+    app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}

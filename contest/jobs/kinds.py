@@ -16,10 +16,13 @@ class Handler:
     latest_only: bool = False
     # The pause before it runs again, which turns a burst of changes into a few runs.
     rest_seconds: float = 0
+    # Whether storing starts with the contest's lock, as an organiser's change does. Taking turns
+    # there means that the two cannot deadlock, whichever other rows they go on to write.
+    locks_contest: bool = True
 
 
 HANDLERS: dict[str, Handler] = {
-    Job.Kind.CROWD: Handler(results.crowd, QUICK, rest_seconds=0.6),
+    Job.Kind.CROWD: Handler(results.crowd, QUICK, rest_seconds=0.6, locks_contest=False),
     Job.Kind.SCORES: Handler(results.scores, QUICK, latest_only=True),
     Job.Kind.LEADERBOARD: Handler(results.leaderboard, QUICK),
     Job.Kind.ANALYSIS: Handler(results.analysis, SLOW, rest_seconds=0.5),

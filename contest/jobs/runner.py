@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from contest.jobs.errors import JobFailed
 from contest.jobs.kinds import HANDLERS
@@ -33,16 +33,18 @@ def run(job_id: int) -> bool:
     row = Job.objects.filter(pk=job_id)
     is_free = ~Q(state=Job.State.RUNNING) | Q(due_at__lte=started)
     free = row.filter(is_free, stale_since__isnull=False)
-    if not free.update(state=Job.State.RUNNING, due_at=started + LEASE_SECONDS):
+    # The attempt counts now, so that one which kills its worker shows too.
+    lease = {"state": Job.State.RUNNING, "due_at": started + LEASE_SECONDS}
+    if not free.update(**lease, attempts=F("attempts") + 1) or not (job := row.first()):
         return True
-    job = row.get()
     try:
         with _renewing_lease(job):
             finish(job, compute(job), started)
     except Exception as error:
         log.exception("Job “%s” failed, and will be tried again", job)
         back_off = min(2 ** min(job.attempts, 10), MAX_BACK_OFF_SECONDS)
-        message = f"{type(error).__name__}: {error}"[:500]
+        # PostgreSQL cannot store a NUL, and an error may quote anything.
+        message = f"{type(error).__name__}: {error}"[:500].replace("\0", "")
         row.update(state=Job.State.IDLE, due_at=time.time() + back_off, error=message)
         return False
     log.debug("Job “%s” took %.3f s", job, time.time() - started)
@@ -61,6 +63,8 @@ def compute(job: Job) -> Callable[[], object]:
 def finish(job: Job, store: Callable[[], object], started: float) -> None:
     """Store a result that was computed from `job.wanted_version`, unless it is out of date."""
     handler, version = HANDLERS[job.kind], job.wanted_version
+    if handler.locks_contest and job.contest_id:
+        list(Contest.objects.filter(pk=job.contest_id).select_for_update(no_key=True).only("pk"))
     row = Job.objects.filter(pk=job.pk)
     versions = row.select_for_update().values_list("wanted_version", "stored_version")
     if not versions or version <= versions[0][1]:
@@ -84,8 +88,10 @@ def catch_up(
 ) -> None:
     """Bring a contest up to date in this process, sharing the work with any worker.
 
-    Each kind of job runs once, in order, for what was wanted when its turn came.
+    Each kind of job runs once, in order, for what was wanted when its turn came. A failure is
+    raised at the end, so that it holds up nothing else.
     """
+    failed: list[Job] = []
     for kind in kinds:
         wanted = dict(
             stale_jobs().filter(contest=contest, kind=kind).values_list("pk", "wanted_version")
@@ -94,14 +100,16 @@ def catch_up(
         while wanted:
             for done, pk in enumerate(wanted, total - len(wanted) + 1):
                 if not run(pk):
-                    raise JobFailed(
-                        f"Results could not be computed. {Job.objects.get(pk=pk).error}"
-                    )
+                    failed.append(Job.objects.get(pk=pk))
                 progress(f"Computing: {kind}", done, total)
-            stored = Job.objects.filter(pk__in=wanted).values_list("pk", "stored_version")
+            stored = Job.objects.filter(
+                pk__in=set(wanted) - {job.pk for job in failed}
+            ).values_list("pk", "stored_version")
             if wanted := {pk: wanted[pk] for pk, version in stored if version < wanted[pk]}:
                 time.sleep(0.05)
         checkpoint()
+    if failed:
+        raise JobFailed(f"Results could not be computed. Job “{failed[0]}”: {failed[0].error}")
 
 
 @contextmanager

@@ -1,15 +1,18 @@
 import fcntl
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from contest.jobs.errors import JobFailed
 from contest.management.terminal import explain
+from contest.services.checkpoints import checkpoint
 from scoring import InvalidInput
 
 _MIGRATION_LOCK = 0x466F7265
@@ -23,11 +26,11 @@ class SiteCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             return super().execute(*args, **options)
-        except JobFailed as error:
+        except (JobFailed, ImproperlyConfigured) as error:
             raise CommandError(str(error)) from error
         except InvalidInput as error:
             raise CommandError(explain(error)) from error
-        except OperationalError as error:
+        except DatabaseError as error:
             where = "DATABASE_URL" if settings.DATABASE_URL else "FORETALLY_DATA_DIR"
             raise CommandError(f"The database cannot be used. Check {where}. {error}") from error
         except KeyboardInterrupt:
@@ -36,14 +39,23 @@ class SiteCommand(BaseCommand):
 
 def migrate() -> None:
     """Bring the database up to date. Processes that start together take turns."""
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        with _alone():
+    with migration_lock():
+        executor = MigrationExecutor(connection)
+        refuse_newer(executor.loader, executor.loader.applied_migrations, "database")
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
+            checkpoint()
+
+
+def refuse_newer(loader: MigrationLoader, applied: Iterable[tuple[str, str]], what: str) -> None:
+    replaced = {old for squashed in loader.replacements.values() for old in squashed.replaces}
+    unknown = set(applied) - set(loader.disk_migrations) - replaced
+    if any(app in loader.migrated_apps for app, _ in unknown):
+        raise InvalidInput(f"The {what} comes from a newer Foretally. Upgrade this one first.")
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -47,6 +47,10 @@ def supervise(children: dict[str, list[str]], on_tick: Callable[[], None] = lamb
             child.wait()
 
 
+def is_supervised() -> bool:
+    return _PARENT in os.environ
+
+
 def end_with_supervisor() -> None:
     """In a child: if the supervisor is killed outright, do not linger and hold the port."""
 
@@ -56,17 +60,21 @@ def end_with_supervisor() -> None:
         os.killpg(0, signal.SIGKILL)
         raise SystemExit
 
-    if _PARENT in os.environ:
+    if is_supervised():
         threading.Thread(target=watch, daemon=True).start()
 
 
 def _start(arguments: list[str]) -> subprocess.Popen[bytes]:
-    # -P and the path make a child run this very package, whatever folder it starts in.
-    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(paths.PACKAGE.parent)]))
+    environment = os.environ | {_PARENT: "1"}
+    # -P keeps the working folder off the path, so a checkout has to be put there. An installed
+    # package must not be: all of site-packages would come before the standard library.
+    if (paths.PACKAGE.parent / "manage.py").exists():
+        folders = [str(paths.PACKAGE.parent), os.environ.get("PYTHONPATH")]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "contest", *arguments],
         stdin=subprocess.PIPE,
-        env=os.environ | {_PARENT: "1", "PYTHONPATH": path},
+        env=environment,
         # Its own group, so that Ctrl-C reaches only the supervisor.
         process_group=0,
     )

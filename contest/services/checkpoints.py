@@ -7,11 +7,21 @@ cannot get that lock in time, it carries on without it. The checkpoint on closin
 connection has the whole file to itself.
 """
 
-import sqlite3
-from contextlib import closing
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
+
+log = logging.getLogger(__name__)
+
+_EVERY_SECONDS = 1
+# 16 MB. Past this, writers are kept waiting while readers leave the log.
+_LONG_LOG_FRAMES = 4000
+_MAX_WAIT_SECONDS = 0.25
 
 _last_modified = 0
 
@@ -19,13 +29,43 @@ _last_modified = 0
 def checkpoint() -> None:
     """Does nothing on PostgreSQL, inside a transaction, or if nothing was written since."""
     global _last_modified
-    path = connection.settings_dict["NAME"]
-    log = Path(f"{path}-wal")
-    if connection.vendor != "sqlite" or connection.in_atomic_block or not log.exists():
+    path = Path(f"{connection.settings_dict['NAME']}-wal")
+    if connection.vendor != "sqlite" or connection.in_atomic_block or not path.exists():
         return
-    if (modified := log.stat().st_mtime_ns) == _last_modified:
+    if (modified := path.stat().st_mtime_ns) == _last_modified:
         return
-    with closing(sqlite3.connect(path)) as second, transaction.atomic():
-        _, frames, copied = second.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+    with closing(connection.copy()) as second, second.cursor() as cursor, transaction.atomic():
+        deadline = time.monotonic() + _MAX_WAIT_SECONDS
+        while True:
+            _, frames, copied = cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+            if frames == copied or frames < _LONG_LOG_FRAMES or time.monotonic() > deadline:
+                break
+            time.sleep(0.01)
+        if frames == copied >= _LONG_LOG_FRAMES:
+            # The next writer starts the log afresh only if nobody is reading it. New readers no
+            # longer need it, but on a busy site there are always some who began earlier.
+            time.sleep(max(deadline - time.monotonic(), 0))
     if frames == copied:
         _last_modified = modified
+
+
+@contextmanager
+def checkpointing() -> Iterator[None]:
+    """Keep the log short meanwhile, whichever processes write to it."""
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(_EVERY_SECONDS):
+            try:
+                checkpoint()
+            except (DatabaseError, OSError) as error:
+                log.warning("Cannot fold SQLite's log into the database: %s", error)
+        connection.close()
+
+    thread = threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

@@ -8,14 +8,15 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from django.urls import reverse
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
 
+from contest.environment import given_secret, read
 from contest.jobs.lanes import LANES
 from contest.management.base import SiteCommand, migrate
-from contest.management.supervisor import end_with_supervisor, supervise
+from contest.management.broker import check_redis
+from contest.management.supervisor import supervise
+from contest.management.web_server import run_web_server
 from contest.services.accounts import setup_code
+from contest.services.checkpoints import checkpointing
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -33,12 +34,17 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, host: str, port: int, processes: int, **options: Any) -> None:
         if options["child"]:
-            _run_web_server(host, port, processes)
+            run_web_server(host, port, processes)
             return
         if processes < 1:
             raise CommandError("--processes must be at least 1.")
+        if not 0 < port < 65536:
+            raise CommandError("--port must be from 1 to 65535.")
         address = _claim_address(host, port)
         url = _site_url(address, port)
+        # The children read that address as a setting, and must be able to start with it.
+        given_secret(settings.GIVEN_SECRET, url, has_postgres=bool(settings.DATABASE_URL))
+        check_redis()
         migrate()
         if options["demo"]:
             # Imported here because it loads pandas, which the supervisor has no use for.
@@ -63,7 +69,8 @@ class Command(SiteCommand):
                 print("\n".join(greeting), flush=True)
                 greeting.clear()
 
-        supervise(children, greet_when_ready)
+        with checkpointing():
+            supervise(children, greet_when_ready)
 
 
 def _claim_address(host: str, port: int) -> str:
@@ -73,7 +80,7 @@ def _claim_address(host: str, port: int) -> str:
         if host == "localhost":
             family, address = socket.AF_INET, ("127.0.0.1", port)
         socket.create_server((str(address[0]), port), family=family).close()
-    except (OSError, OverflowError) as error:
+    except OSError as error:
         raise CommandError(
             f"Cannot listen on {host}:{port}. Try another --port. {error}"
         ) from error
@@ -82,7 +89,7 @@ def _claim_address(host: str, port: int) -> str:
 
 def _site_url(address: str, port: int) -> str:
     """Unless FORETALLY_URL says otherwise, the site is at the address that it listens on."""
-    if not os.environ.get("FORETALLY_URL"):
+    if not read("FORETALLY_URL"):
         if address in _EVERY_ADDRESS:
             raise CommandError(
                 f"Set FORETALLY_URL to the address that people will use, such as"
@@ -91,7 +98,7 @@ def _site_url(address: str, port: int) -> str:
         os.environ["FORETALLY_URL"] = (
             f"http://{f'[{address}]' if ':' in address else address}:{port}"
         )
-    return os.environ["FORETALLY_URL"].rstrip("/")
+    return read("FORETALLY_URL").rstrip("/")
 
 
 def _answers(address: str, port: int) -> bool:
@@ -103,24 +110,3 @@ def _answers(address: str, port: int) -> bool:
         return False
     finally:
         probe.close()
-
-
-def _run_web_server(address: str, port: int, processes: int) -> None:
-    end_with_supervisor()
-    Granian(
-        "contest.wsgi:application",
-        address=address,
-        port=port,
-        interface=Interfaces.WSGI,
-        workers=processes,
-        # Each thread holds a database connection, and more only contend for the interpreter.
-        blocking_threads=4,
-        blocking_threads_idle_timeout=600,
-        # In a rush, people wait their turn rather than being turned away.
-        backpressure_timeout=10_000,
-        websockets=False,
-        respawn_failed_workers=True,
-        respawn_interval=1,
-        workers_kill_timeout=5,
-        log_level=LogLevels.error,
-    ).serve()
