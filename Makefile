@@ -7,7 +7,7 @@ run: .venv/runs
 	$(BIN)/python manage.py serve --demo $(ARGS)
 
 test: .venv/tests
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
 
 lint: .venv/tests
 	$(BIN)/ruff check .

@@ -8,6 +8,29 @@ from contest.selectors import leaderboard, releases, track
 from contest.web.views import leaderboards
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: `make test` leaves it out, and .ci/run does not")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _refusing_skips((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _refusing_skips((yield))
+
+
+def _refusing_skips(report):
+    """Where everything is meant to be installed, a skip would hide that it is not."""
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if is_skip and os.environ.get("FORETALLY_FULL_TESTS") == "1":
+        report.outcome = "failed"
+        report.longrepr = f"FORETALLY_FULL_TESTS allows no skips. {report.longrepr[2]}"
+    return report
+
+
 @pytest.fixture(autouse=True)
 def forget_drawn_pages():
     """Ids and revisions start again in each test's database, which they never do on a site."""
