@@ -1,4 +1,4 @@
-"""JSON in and out. orjson refuses NaN, infinities, lone surrogates and deep nesting."""
+"""JSON in and out. orjson refuses NaN, infinities and lone surrogates."""
 
 from collections.abc import Iterable, Mapping
 from typing import IO, Any, TypeVar, cast
@@ -23,9 +23,14 @@ class Parser(BaseParser):
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
         try:
-            return orjson.loads(stream.read())
+            data = orjson.loads(stream.read())
+            # orjson reads 1,024 levels, more than Python can walk, but writes only 255.
+            orjson.dumps(data)
         except orjson.JSONDecodeError as error:
             raise ParseError(f"The body is not valid JSON: {error}.") from error
+        except orjson.JSONEncodeError as error:
+            raise ParseError("The body is nested too deeply.") from error
+        return data
 
 
 class Renderer(BaseRenderer):
