@@ -80,7 +80,8 @@ def _summarise(size: str, times: list[tuple[float, float, str, bool]]) -> None:
     )
     slowest = {*sorted(times)[-_SHOWN:], *sorted(times, key=lambda each: each[1])[-_SHOWN // 2 :]}
     for first, again, path, is_signed_in in sorted(slowest, reverse=True):
+        who = " (signed in)" * is_signed_in
         print(
-            f"  {first * 1000:5.0f} ms {again * 1000:5.0f} ms  {path}{' (signed in)' * is_signed_in}",
+            f"  {first * 1000:5.0f} ms {again * 1000:5.0f} ms  {path}{who}",
             flush=True,
         )

@@ -62,14 +62,13 @@ def _reminder(mail: Mail, contest: Contest) -> Letter:
     now = timezone.now()
     closing = contest.questions.filter(Question.status_filter("open", now))
     closing = closing.filter(close_time__lte=now + timedelta(days=2))
-    entrant = forecasts.own_entrant(mail.user, contest) if mail.user else None
-    answered = forecasts.standing(entrant, closing)
+    answered = forecasts.standing(mail.user, closing) if mail.user else {}
     lines = [
         f"- {question.title} (closes {audit.spell_time(contest, question.close_time)})"
         for question in closing
         if question.pk not in answered
     ]
-    if not lines or (entrant and entrant.disqualified):
+    if not lines or contest.entrants.filter(user=mail.user, disqualified=True).exists():
         return None
     subject = f"{count_text(len(lines), 'unanswered question')} closing soon"
     return subject, ["You have no forecast on:", "\n".join(lines), _link("sheet", contest.slug)]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from django.db import connection
 
 import scoring
 from contest.models import Contest, Question, QuestionScores
 from contest.models.blobs import digest, unpack
 from contest.models.entrant import EXCEPTIONAL
 from contest.models.forecast import NUMBER, pack_values
+from contest.selectors import sql
 
 
 @dataclass(frozen=True)
@@ -112,10 +112,5 @@ def as_entries(rows: Sequence[tuple[int, int, bytes]], width: int) -> scoring.En
 
 
 def _entries(question: Question) -> scoring.Entries:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT entrant_id, time, data FROM contest_forecast"
-            " WHERE question_id = %s ORDER BY id",
-            [question.pk],
-        )
-        return as_entries(cursor.fetchall(), question.type.width)
+    query = "SELECT entrant_id, time, data FROM contest_forecast WHERE question_id = %s ORDER BY id"
+    return as_entries(sql.rows(query, question.pk), question.type.width)

@@ -13,6 +13,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from contest.models import Analysis, Contest, Entrant, Job, Leaderboard, Scorecard
 from contest.models.blobs import unpack
 from contest.models.results import ENTRANTS_PER_SCORECARD
+from contest.selectors import sql
 from scoring import AGGREGATE_NAMES, Rule, Standings
 from scoring.analysis import Cards, Facts, OtherRanks
 from scoring.overall import PeerTotals
@@ -67,16 +68,16 @@ class Person(NamedTuple):
 
 def boards(contests: Iterable[Contest]) -> dict[int, Board]:
     """By contest id, for those with something scored."""
-    ids = [contest.pk for contest in contests]
+    query = (
+        "SELECT board.contest_id, board.digest, analysis.digest FROM contest_leaderboard board"
+        " LEFT JOIN contest_analysis analysis ON analysis.contest_id = board.contest_id"
+        " AND analysis.leaderboard_digest = board.digest"
+        f" WHERE board.contest_id {sql.among([contest.pk for contest in contests])} ORDER BY 1"
+    )
     while True:
-        digests = Leaderboard.objects.filter(pk__in=ids).values_list("pk", "digest")
-        analyses = Analysis.objects.filter(pk__in=ids).values_list(
-            "pk", "leaderboard_digest", "digest"
-        )
-        made_for = {(pk, made_for): digest for pk, made_for, digest in analyses}
         # The worker may replace a row between these reads. Then look again.
         with suppress(ObjectDoesNotExist):
-            found = [_load(pk, digest, made_for.get((pk, digest), "")) for pk, digest in digests]
+            found = [_load(*versions) for versions in sql.rows(query)]
             return {each.contest_id: each for each in found if each.counted}
 
 
@@ -128,8 +129,9 @@ def consistently(read: Callable[P, T]) -> Callable[P, T]:
 
 def is_pending(contest: Contest) -> bool:
     """Whether a change to the scores has yet to reach the leaderboard."""
-    kinds = (Job.Kind.SCORES, Job.Kind.LEADERBOARD)
-    return contest.jobs.filter(kind__in=kinds, stale_since__isnull=False).exists()
+    query = "SELECT 1 FROM contest_job WHERE contest_id = %s AND stale_since IS NOT NULL"
+    query += " AND kind IN (%s, %s) LIMIT 1"
+    return bool(sql.rows(query, contest.pk, Job.Kind.SCORES.value, Job.Kind.LEADERBOARD.value))
 
 
 def people(contest: Contest, forecasters: Iterable[int] | None = None) -> dict[int, Person]:
@@ -165,7 +167,7 @@ def _everyone(contest: Contest, revision: int, digest: str) -> dict[int, Person]
 
 
 @lru_cache(maxsize=128)
-def _load(contest_id: int, digest: str, analysis_digest: str) -> Board:
+def _load(contest_id: int, digest: str, analysis_digest: str | None) -> Board:
     row = Leaderboard.objects.get(pk=contest_id, digest=digest)
     standings, extras = row.standings, None
     if analysis_digest:

@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from contest.display.text import money, score_text
-from contest.models import Release
+from contest.models import Contest, Release
+from contest.selectors import sql
 
 
 class Row(NamedTuple):
@@ -23,6 +24,14 @@ class Contents(NamedTuple):
     moves: dict[int, str]
     dropped: list[Row]
     question_changes: list[str]
+
+
+def latest(contest: Contest) -> dict[str, object] | None:
+    query = (
+        "SELECT number, leaderboard_digest FROM contest_release WHERE contest_id = %s AND is_ready"
+    )
+    found = max(sql.rows(query, contest.pk), default=None)
+    return {"number": found[0], "leaderboard_digest": found[1]} if found else None
 
 
 @lru_cache(maxsize=16)

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from contest.models import Comment, Contest, Member, Question, User
+from contest.selectors import sql
 
 Viewer = User | AnonymousUser
 
@@ -28,8 +29,10 @@ def role(viewer: Viewer, contest: Contest) -> Role:
     if isinstance(viewer, User):
         if viewer.is_admin:
             return Role.ORGANISER
-        memberships = _memberships(viewer).filter(contest=contest)
-        if rows := list(memberships.values_list("user_id", "is_organiser")):
+        query = (
+            "SELECT user_id, is_organiser FROM contest_member WHERE contest_id = %s AND user_id "
+        )
+        if rows := sql.rows(query + sql.among(_account_ids(viewer)), contest.pk):
             return Role.ORGANISER if (viewer.pk, True) in rows else Role.MEMBER
     return Role.OUTSIDER if contest.visibility == Contest.Visibility.PRIVATE else Role.VISITOR
 
@@ -94,10 +97,9 @@ def attached_forecast(viewer: Viewer, comment: Comment) -> str:
     return comment.forecast.describe(comment.question) if is_visible and comment.forecast else ""
 
 
-def _memberships(user: User) -> QuerySet[Member]:
-    if user.owner_id is None:
-        return Member.objects.filter(user=user)
-    return Member.objects.filter(user__in=[user.pk, user.owner_id])
+def _account_ids(user: User) -> list[int]:
+    """A bot may enter what its owner may."""
+    return [user.pk] if user.owner_id is None else [user.pk, user.owner_id]
 
 
 def _contests(viewer: Viewer, open_to_all: Q) -> QuerySet[Contest]:
@@ -106,4 +108,7 @@ def _contests(viewer: Viewer, open_to_all: Q) -> QuerySet[Contest]:
         return ready.filter(open_to_all)
     if viewer.is_admin:
         return ready
-    return ready.filter(open_to_all | Q(pk__in=_memberships(viewer).values("contest")))
+    return ready.filter(
+        open_to_all
+        | Q(pk__in=Member.objects.filter(user__in=_account_ids(viewer)).values("contest"))
+    )

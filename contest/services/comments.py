@@ -16,13 +16,14 @@ def post(
     """Unless it says otherwise, a bot's comment is private and a person's is public."""
     if not text.strip() or len(text) > MAX_COMMENT_LENGTH:
         raise InvalidInput(f"Write from 1 to {MAX_COMMENT_LENGTH:,} characters.", "text")
-    entrant = forecasts.own_entrant(author, question.contest) if attach_forecast else None
     return Comment.objects.create(
         question=question,
         author=author,
         text=text,
         is_private=author.is_bot if is_private is None else is_private,
-        forecast=forecasts.standing(entrant, [question]).get(question.pk),
+        forecast=forecasts.standing(author, [question]).get(question.pk)
+        if attach_forecast
+        else None,
     )
 
 

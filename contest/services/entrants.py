@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from contest.models import Contest, Entrant, Event, Member, User
 from contest.models.contest import new_code
+from contest.selectors import sql
 from contest.services import audit, staleness
 from scoring import AGGREGATE_NAMES, InvalidInput
 
@@ -19,10 +20,10 @@ def join(contest: Contest, user: User) -> None:
         Member.objects.bulk_create([Member(contest=contest, user=user)], ignore_conflicts=True)
 
 
-def enter(contest: Contest, user: User) -> Entrant:
-    """The user's entry, made on their first forecast. Call it in a transaction."""
-    entrants = Entrant.objects.filter(user=user, contest=contest)
-    while not (found := list(entrants.all())):
+def enter(contest: Contest, user: User) -> tuple[int, bool]:
+    """The id of the user's entry, made on their first forecast, and whether it is disqualified."""
+    query = "SELECT id, disqualified FROM contest_entrant WHERE user_id = %s AND contest_id = %s"
+    while not (found := sql.rows(query, user.pk, contest.pk)):
         name = free_name(contest, user.username)
         new = Entrant(contest=contest, user=user, name=name, is_bot=user.is_bot)
         # The same person may be saving from another tab.

@@ -1,15 +1,17 @@
 """Forecasting and withdrawing: the one way in for pages and the API."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
-from contest.models import Entrant, Forecast, Job, Question, User
+from contest.models import Job, Question, User
 from contest.models.forecast import pack_values
 from contest.selectors import forecasts as own
+from contest.selectors import sql
 from contest.selectors.visibility import may_enter
 from contest.services import audit, entrants, outbox, staleness
 from scoring import InvalidInput
@@ -18,8 +20,8 @@ from scoring.times import to_datetime, to_micros
 
 UNKNOWN = "There is no such question."
 _DECIDING = (
-    *("contest", "is_draft", "resolution", "resolved_time", "held_since", "open_time"),
-    *("close_time", "last_forecast", "type_name", "type_settings"),
+    "id, is_draft, resolution, resolved_time, held_since, open_time, close_time, last_forecast,"
+    " type_name, type_settings, contest_id"
 )
 
 
@@ -63,21 +65,22 @@ def submit(user: User, answers: Sequence[Answer], *, only_changes: bool = False)
 
     with transaction.atomic():
         now = _lock_and_stamp(answers)
-        forecasts = []
+        time, entries = to_micros(now), []
         for _, indexes in sorted(by_contest.items()):
-            chosen = [(answers[index], data[index]) for index in indexes]
             contest = answers[indexes[0]].question.contest
-            entrant = entrants.enter(contest, user)
-            if entrant.disqualified:
+            entrant, is_disqualified = entrants.enter(contest, user)
+            if is_disqualified:
                 raise NotAllowed(dict.fromkeys(indexes, "You are disqualified from this contest."))
-            if new := _entries(entrant, chosen, to_micros(now), only_changes):
-                staleness.request(Job.Kind.CROWD, {each.question_id for each in new}, contest.pk)
+            chosen = [(answers[index], data[index]) for index in indexes]
+            if new := _changes(user, chosen, only_changes):
+                staleness.request(Job.Kind.CROWD, {each.question.pk for each, _ in new}, contest.pk)
                 outbox.queue_receipt(user, contest, now)
-                forecasts += new
-        Forecast.objects.bulk_create(forecasts)
-        changed = Question.objects.filter(pk__in={each.question_id for each in forecasts})
-        changed.update(last_forecast=to_micros(now))
-    return len(forecasts)
+                entries += [
+                    (each.question.pk, entrant, time, packed, _as_json(each.percentiles))
+                    for each, packed in new
+                ]
+        _append(entries, time)
+    return len(entries)
 
 
 def why_not_open(question: Question, now: datetime) -> str:
@@ -106,8 +109,11 @@ def _packed(answer: Answer, index: int) -> bytes:
 
 def _lock_and_stamp(answers: Sequence[Answer]) -> datetime:
     """Lock the questions, then read the clock, so that no answer slips past a close."""
-    questions = Question.objects.filter(pk__in=[answer.question.pk for answer in answers])
-    locked = {each.pk: each for each in questions.select_for_update(no_key=True).only(*_DECIDING)}
+
+    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
+    ids = sql.among({answer.question.pk for answer in answers})
+    query = f"SELECT {_DECIDING} FROM contest_question WHERE id {ids} ORDER BY id{lock}"
+    locked = {question.pk: question for question in Question.objects.raw(query)}
     # Hosts' clocks differ a little, and a forecast must never be stamped before an earlier one.
     latest = max((each.last_forecast or 0 for each in locked.values()), default=0)
     now = max(timezone.now(), to_datetime(latest + 1))
@@ -126,25 +132,33 @@ def _lock_and_stamp(answers: Sequence[Answer]) -> datetime:
     return now
 
 
-def _entries(
-    entrant: Entrant, answers: Sequence[tuple[Answer, bytes]], time: int, only_changes: bool
-) -> list[Forecast]:
+def _changes(
+    user: User, answers: Sequence[tuple[Answer, bytes]], only_changes: bool
+) -> list[tuple[Answer, bytes]]:
     compared = [answer.question for answer, data in answers if only_changes or not data]
-    standing = own.standing(entrant, compared) if compared else {}
+    standing = own.standing(user, compared) if compared else {}
     current = {pk: bytes(forecast.data) for pk, forecast in standing.items()}
-    entries = []
+    changes = []
     for answer, data in answers:
-        pk = answer.question.pk
-        if (only_changes or not data) and data == current.get(pk, b""):
-            continue
-        current[pk] = data
-        entries.append(
-            Forecast(
-                question_id=pk,
-                entrant_id=entrant.pk,
-                time=time,
-                data=data,
-                percentiles=answer.percentiles,
-            )
+        if (data and not only_changes) or data != current.get(answer.question.pk, b""):
+            current[answer.question.pk] = data
+            changes.append((answer, data))
+    return changes
+
+
+def _as_json(percentiles: Sequence[tuple[float, float]] | None) -> str | None:
+    return None if percentiles is None else json.dumps(percentiles)
+
+
+def _append(entries: Sequence[tuple[int, int, int, bytes, str | None]], time: int) -> None:
+    """In plain SQL, which halves the time that the questions stay locked."""
+    if not entries:
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO contest_forecast (question_id, entrant_id, time, data, percentiles)"
+            " VALUES " + ", ".join(["(%s, %s, %s, %s, %s)"] * len(entries)),
+            [value for entry in entries for value in entry],
         )
-    return entries
+        ids = sql.among({entry[0] for entry in entries})
+        cursor.execute(f"UPDATE contest_question SET last_forecast = %s WHERE id {ids}", [time])

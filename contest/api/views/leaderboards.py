@@ -46,7 +46,7 @@ def get_leaderboard(request: Request, contest: str, query: dict[str, Any]) -> Le
     # Read first, so that a reply never says "up to date" of an older leaderboard.
     is_pending = leaderboard.is_pending(found)
     board = leaderboard.board(found)
-    own = board and forecasts.own_entrant(request.user, found)
+    own = board and forecasts.own_entrant_id(request.user, found)
     shown = window(query)
     return {
         **page(request, query, len(board.standings) if board else 0),
@@ -54,7 +54,7 @@ def get_leaderboard(request: Request, contest: str, query: dict[str, Any]) -> Le
         "is_pending": is_pending,
         "is_analysed": board is None or board.extras is not None,
         "questions": list(board.counted) if board else [],
-        "my_entry": _entry(found, found.revision, board, own.pk) if board and own else None,
+        "my_entry": _entry(found, found.revision, board, own) if board and own else None,
         "results": _rows(found, found.revision, board, shown.start, shown.stop) if board else [],
     }
 

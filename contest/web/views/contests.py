@@ -58,7 +58,7 @@ def contest(request: Request, contest: Contest) -> HttpResponse:
     if live.is_current:
         return live.no_change()
 
-    own = forecasts.standing(forecasts.own_entrant(request.user, contest), questions)
+    own = forecasts.standing(request.user, questions)
     rows = [
         {
             "question": question,

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from contest.display import leaderboard as display
 from contest.display.rules import SCORE_MEANINGS
 from contest.models import Contest, User
-from contest.selectors import forecasts, leaderboard, track, visibility
+from contest.selectors import forecasts, leaderboard, releases, track, visibility
 from contest.selectors.leaderboard import Board
 from contest.web.access import Request, in_contest
 from contest.web.pages import PAGE_SIZE, Live, paged
@@ -96,18 +96,18 @@ def contest_leaderboard(request: Request, contest: Contest) -> HttpResponse:
     # Read first, so that a page never says "up to date" of an older leaderboard.
     is_pending = leaderboard.is_pending(contest)
     board = leaderboard.board(contest)
-    release = contest.releases.filter(is_ready=True).values("number", "leaderboard_digest").first()
+    release = releases.latest(contest)
     live = Live(request, contest.revision, board and board.version, is_pending, release)
     if live.is_current:
         return live.no_change()
-    entrant = forecasts.own_entrant(request.user, contest)
+
     context = {
         "live": live,
         "is_pending": is_pending,
         "board": board,
         "release": release,
         "meaning": SCORE_MEANINGS[contest.score],
-        "table": board and Table(request, board, entrant.pk if entrant else None),
+        "table": board and Table(request, board, forecasts.own_entrant_id(request.user, contest)),
     }
     return render(request, "leaderboard.html", context)
 

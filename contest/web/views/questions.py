@@ -1,16 +1,18 @@
 """A question's page: its charts, your forecast, your scores and the comments."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from contest.models import Contest, Event, Question, User
-from contest.selectors import crowd, forecasts, visibility
+from contest.selectors import crowd, forecasts, sql, visibility
 from contest.selectors.visibility import Role
 from contest.services import comments
 from contest.services.forecasts import Answer, Refused, submit
@@ -101,13 +103,7 @@ def _page(
     history = forecasts.histories(request.user, [question])[question.pk]
     panel = QuestionPanel(question, visible, history)
     box = typed or (answer_box(question, panel.standing) if status == "open" else None)
-    page = paged(
-        request,
-        visibility.comments(request.user, request.role, question).select_related(
-            "author", "forecast"
-        ),
-        _COMMENTS_PER_PAGE,
-    )
+    page = _comments(request, question)
     context: dict[str, Any] = {
         "question": question,
         "status": status,
@@ -118,9 +114,16 @@ def _page(
         "panel": panel,
         "box": box,
         "preview": panel.preview(box) if isinstance(box, RangeBox) else None,
-        "clarifications": question.events.filter(kind=Event.Kind.CLARIFICATION),
+        "clarifications": partial(question.events.filter, kind=Event.Kind.CLARIFICATION),
         "page": page,
         "comments": [(each, visibility.attached_forecast(request.user, each)) for each in page],
         "comment_form": comment_form,
     }
     return render(request, "question.html", context, status=400 if typed or comment_form else 200)
+
+
+def _comments(request: Request, question: Question) -> Page:
+    if not sql.rows("SELECT 1 FROM contest_comment WHERE question_id = %s LIMIT 1", question.pk):
+        return paged(request, [])
+    readable = visibility.comments(request.user, request.role, question)
+    return paged(request, readable.select_related("author", "forecast"), _COMMENTS_PER_PAGE)

@@ -19,8 +19,8 @@ def results(request: Request, contest: Contest) -> HttpResponse:
     live = Live(request, [release.is_ready for release in made])
     if live.is_current:
         return live.no_change()
-    entrant = forecasts.own_entrant(request.user, contest)
-    context = {"releases": made, "live": live, "pseudonym": entrant and pseudonym(entrant.pk)}
+    entrant = forecasts.own_entrant_id(request.user, contest)
+    context = {"releases": made, "live": live, "pseudonym": entrant and pseudonym(entrant)}
     return render(request, "results.html", context)
 
 

@@ -18,9 +18,9 @@ _LINES_PER_PAGE = 100
 
 @in_contest(signed_in=True)
 def own_report(request: UserRequest, contest: Contest) -> HttpResponse:
-    entrant, board = forecasts.own_entrant(request.user, contest), leaderboard.board(contest)
-    if entrant and board and board.standings.of(entrant.pk) is not None:
-        return redirect("report", contest.slug, entrant.pk)
+    entrant, board = forecasts.own_entrant_id(request.user, contest), leaderboard.board(contest)
+    if entrant and board and board.standings.of(entrant) is not None:
+        return redirect("report", contest.slug, entrant)
     return render(request, "no_report.html")
 
 

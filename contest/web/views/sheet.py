@@ -42,7 +42,7 @@ def sheet(request: Request, contest: Contest) -> HttpResponse:
     )
     kept = {box.question.pk: box for box in refused}
     questions = sorted({*page, *(box.question for box in refused)}, key=lambda each: each.pk)
-    own = forecasts.standing(forecasts.own_entrant(request.user, contest), questions)
+    own = forecasts.standing(request.user, questions)
     headlines = crowd.headlines(questions)
     ranged = crowd.crowds([question for question in questions if question.type.ranged])
     notes: dict[int | None, list[Event]] = {}
