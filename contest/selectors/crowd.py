@@ -64,8 +64,10 @@ def headlines(questions: Sequence[Question]) -> dict[int, tuple[str, int]]:
 
 def question_scores(question: Question) -> tuple[Scores, PeerField] | None:
     """None unless scores are stored for the question's present resolution."""
-    query = "SELECT scores, peers FROM contest_questionscores"
+    query = (
+        "SELECT scores, peers FROM contest_questionscores"
         " WHERE question_id = %s AND resolution = %s"
+    )
     for scores, peers in sql.rows(query, question.pk, question.resolution):
         return unpack(Scores, scores), unpack(PeerField, peers)
     return None
