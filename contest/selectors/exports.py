@@ -3,6 +3,7 @@
 from dataclasses import replace
 from io import BytesIO
 
+import numpy as np
 from django.conf import settings
 from django.urls import reverse
 
@@ -53,10 +54,14 @@ def visible(contest: Contest, *, is_named: bool) -> scoring.Contest:
     questions = list(visibility.published_questions(contest))
     shown = [question for question in questions if visibility.forecasts_are_visible(question)]
     data = _with_reveal_times(inputs.contest_data(contest, questions, shown), questions)
-    if is_named:
-        return data
-    unnamed = {pk: replace(each, name=pseudonym(pk)) for pk, each in data.entrants.items()}
-    return replace(data, entrants=unnamed)
+    # Someone whose forecasts are all hidden must not show either, even as an empty column.
+    present = {pk for each in data.entries for pk in np.unique(each.forecaster).tolist()}
+    entrants = {
+        pk: each if is_named else replace(each, name=pseudonym(pk))
+        for pk, each in data.entrants.items()
+        if pk in present
+    }
+    return replace(data, entrants=entrants)
 
 
 def fingerprint(contest: Contest) -> str:
