@@ -6,7 +6,7 @@ from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDeni
 
 from contest.api.fields import LARGEST_ID
 from contest.models import Alias, Contest, Question
-from contest.selectors import visibility
+from contest.selectors import lookup, visibility
 from contest.selectors.visibility import Role, Viewer
 
 NO_CONTEST = "There is no such contest."
@@ -14,8 +14,10 @@ NO_CONTEST = "There is no such contest."
 
 def contests(viewer: Viewer, names: Collection[str]) -> dict[str, Contest]:
     """By name, for those found. A name is tried as a slug, then as an id, then as an alias."""
+    found = {c.slug: c for c in lookup.contests(names) if visibility.may_enter(viewer, c)}
+    if len(found) == len(names):
+        return found
     reachable = visibility.reachable_contests(viewer)
-    found = {contest.slug: contest for contest in reachable.filter(slug__in=names)}
     if ids := [int(name) for name in names if name not in found and _is_id(name)]:
         found |= {str(contest.pk): contest for contest in reachable.filter(pk__in=ids)}
     if others := [name for name in names if name not in found]:
@@ -32,7 +34,7 @@ def contest(viewer: Viewer, name: str) -> Contest:
 
 def published_questions(viewer: Viewer, ids: Collection[int]) -> dict[int, Question]:
     """By id, for those found."""
-    questions = [question for question in _questions(ids) if not question.is_draft]
+    questions = [question for question in lookup.questions(ids) if not question.is_draft]
     homes = {question.contest for question in questions}
     allowed = {contest.pk for contest in homes if visibility.may_enter(viewer, contest)}
     return {question.pk: question for question in questions if question.contest_id in allowed}
@@ -40,7 +42,7 @@ def published_questions(viewer: Viewer, ids: Collection[int]) -> dict[int, Quest
 
 def question(viewer: Viewer, pk: int) -> Question:
     """Organisers find drafts too."""
-    for found in _questions([pk] if pk <= LARGEST_ID else []):
+    for found in lookup.questions([pk] if pk <= LARGEST_ID else []):
         if (
             visibility.role(viewer, found.contest) == Role.ORGANISER
             if found.is_draft
@@ -54,10 +56,6 @@ def require_organiser(viewer: Viewer, contest: Contest) -> None:
     if visibility.role(viewer, contest) != Role.ORGANISER:
         refusal = PermissionDenied if viewer.is_authenticated else NotAuthenticated
         raise refusal("Only the contest's organisers can do that.")
-
-
-def _questions(ids: Collection[int]) -> list[Question]:
-    return list(Question.objects.filter(pk__in=ids).select_related("contest").order_by())
 
 
 def _is_id(name: str) -> bool:

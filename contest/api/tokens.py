@@ -2,7 +2,8 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from contest.models import Token, User
+from contest.models import User
+from contest.selectors import lookup
 
 
 class HashedTokenAuthentication(TokenAuthentication):
@@ -14,6 +15,6 @@ class HashedTokenAuthentication(TokenAuthentication):
             return None
         if len(words) != 2 or words[0].lower() != "token":
             raise AuthenticationFailed("Send the header as “Authorization: Token <key>”.")
-        for user in User.objects.filter(tokens__digest=Token.digest_of(words[1]), is_active=True):
+        if user := lookup.token_holder(words[1]):
             return user, None
         raise AuthenticationFailed("That token is wrong, or has been revoked.")

@@ -15,7 +15,7 @@ from contest.api.fields import Id, Words
 from contest.api.paging import Page, Paging, page, window
 from contest.api.posts import Post, posts
 from contest.models import Contest, Forecast, Question
-from contest.selectors import visibility
+from contest.selectors import lookup, visibility
 from contest.selectors.visibility import Viewer
 
 _STATUSES = [status.value for status in Question.Status if status != Question.Status.DRAFT]
@@ -61,7 +61,8 @@ def list_posts(request: Request, query: dict[str, Any]) -> PostPage:
     Repeated values of a parameter mean "or". Drafts are never listed.
     """
     questions = _matching(request.user, query)
-    shown = list(questions.select_related("contest").order_by("-published", "-pk")[window(query)])
+    shown = lookup.with_contests(list(questions.order_by("-published", "-pk")[window(query)]))
+    # A short page says how many there are.
     is_last = len(shown) < query["limit"] and (shown or not query["offset"])
     count = query["offset"] + len(shown) if is_last else questions.count()
     results = posts(request.user, shown, with_history=query["include_cp_history"])
