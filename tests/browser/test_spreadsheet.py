@@ -54,6 +54,7 @@ def test_upload_preview_claim_resolve_undo_finalise_and_recompute(admin, arrive,
     admin.sees("Questions that count: 3 of 3")
     admin.go(contest)
     admin.follow("mayor")
+    admin.main.get_by_text("Undo…").click()
     admin.press("Undo the resolution")
     admin.follow("Leaderboard")
     admin.sees("Questions that count: 2 of 3")

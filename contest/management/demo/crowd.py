@@ -72,10 +72,13 @@ class Simulation:
         random.shuffle(who)
         lines = kind.width if isinstance(kind, MultipleChoice) else 1
         # News arrives in a few jumps, which take the crowd from its first guess towards the truth.
-        truth = random.normal(-0.2, 1.5, lines)
+        truth = random.normal(-0.4, 1.9, lines)
         news = np.searchsorted(np.sort(random.random(4)), when)
         views = truth + random.normal(0, 0.9, (5, lines)) * np.linspace(1, 0.35, 5)[:, None]
-        seen = 0.8 * views[news] + random.normal(size=(len(who), lines)) * self.noise[who, None]
+        # Like real crowds, they are too timid, and too ready to expect things to happen.
+        seen = (
+            0.35 + 0.6 * views[news] + random.normal(size=(len(who), lines)) * self.noise[who, None]
+        )
         values = self._forecasts(kind, seen, self.noise[who])
         made = (times[0] + when * (times[1] - times[0])).astype(np.int64)
         return Entries(who, made, values), self._outcome(kind, truth)
@@ -83,7 +86,7 @@ class Simulation:
     def _forecasts(self, kind: QuestionType, seen: Floats, noise: Floats) -> Floats:
         if isinstance(kind, Ranged):
             spreads = np.outer(0.07 + 0.05 * noise, (-1, 0, 1.3))
-            points = kind.value_at((_position(seen) + spreads).clip(0.02, 0.98))
+            points = kind.value_at((_position((seen - 0.35) / 0.6) + spreads).clip(0.02, 0.98))
             return np.array(
                 [
                     cdf_from_percentiles(kind, list(zip((0.1, 0.5, 0.9), row, strict=True)))

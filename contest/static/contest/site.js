@@ -20,8 +20,17 @@ function enhance(root) {
 }
 
 document.addEventListener("htmx:afterSettle", () => enhance(document));
+
+// Thousands of open pages must not swamp the site, so the slower it answers, the less they ask.
+let askedAt = 0;
+let askAgainAt = 0;
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (event.target.id === "live" && document.hidden) event.preventDefault();
+  if (event.target.id !== "live") return;
+  if (document.hidden || Date.now() < askAgainAt) event.preventDefault();
+  else askedAt = Date.now();
+});
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  if (event.target.id === "live") askAgainAt = Date.now() + Math.min(10 * (Date.now() - askedAt), 15_000);
 });
 
 document.addEventListener("click", async ({ target }) => {
