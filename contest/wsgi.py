@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -14,6 +15,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "contest.settings")
 
 log = logging.getLogger(__name__)
 _django = get_wsgi_application()
+_UNUSED_PARAMETER = re.compile(r";(?!\s*boundary=)[^;]*", re.IGNORECASE)
 _ADVICE = (
     "FORETALLY_URL is https, so the proxy must send X-Forwarded-Proto and X-Forwarded-For, and"
     " its address must be in FORETALLY_TRUSTED_PROXIES."
@@ -21,6 +23,8 @@ _ADVICE = (
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    # The site reads only UTF-8, and Django raises on a charset such as "hex" before any middleware.
+    environ["CONTENT_TYPE"] = _UNUSED_PARAMETER.sub("", environ.get("CONTENT_TYPE", ""))
     # granian heeds X-Forwarded-Proto only beside this header.
     environ.setdefault("HTTP_X_FORWARDED_FOR", environ["REMOTE_ADDR"])
     return _heeding_trusted_proxies(environ, start_response)

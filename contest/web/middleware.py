@@ -18,6 +18,9 @@ def refuse_unusable_requests(
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refusal(request, 400, "The address holds a NUL character.")
         length = request.META.get("CONTENT_LENGTH") or ""
+        # Django would read such a body as empty.
+        if not length and "HTTP_TRANSFER_ENCODING" in request.META:
+            return refusal(request, 411, "Send the body with a Content-Length, not in chunks.")
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if request.path.endswith("/manage/import/"):
             limit = settings.MAX_UPLOAD_BYTES
