@@ -9,7 +9,7 @@ from typing import Any, TypedDict, get_type_hints
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import request as drf
 from rest_framework.decorators import api_view, parser_classes, permission_classes, throttle_classes
 from rest_framework.parsers import BaseParser
@@ -31,6 +31,7 @@ _REFUSALS = {
     403: "You may not do that.",
     404: "There is no such thing, or you may not see it.",
     405: "A question is not open.",
+    411: "The body has no `Content-Length`.",
     413: "The body is too large.",
     415: "The body has the wrong content type.",
     429: "Too many requests. Wait for as many seconds as `Retry-After` says.",
@@ -62,6 +63,7 @@ def endpoint(
     *,
     query: BaseSerializer | None = None,
     body: BaseSerializer | None = None,
+    example: object = None,
     status: int = 200,
     refusals: Sequence[int] = (),
     other_replies: dict[Any, Any] | None = None,
@@ -78,7 +80,7 @@ def endpoint(
         hints = get_type_hints(function)
         in_path = [name for name in hints if name in _PATH_PARAMETERS]
 
-        @api_view([method])
+        @api_view([method, "HEAD"] if method == "GET" else [method])
         @permission_classes([IsAuthenticated if hints["request"] is UserRequest else AllowAny])
         @parser_classes(parsers)
         @throttle_classes(rates)
@@ -93,7 +95,7 @@ def endpoint(
 
         codes = {400, 401, 429, *refusals}
         codes |= {404} if in_path else set()
-        codes |= {413, 415} if body is not None else set()
+        codes |= {411, 413, 415} if body is not None else set()
         replies = dict(other_replies or {})
         if hints["return"] is not HttpResponse:
             shape = None if hints["return"] is NoneType else schema_of(hints["return"])
@@ -108,6 +110,7 @@ def endpoint(
             tags=[function.__module__.rpartition(".")[2].replace("_", " ").capitalize()],
             parameters=[*map(_path_parameter, in_path), *([] if query is None else [query])],  # type: ignore[list-item]
             request=body,
+            examples=[OpenApiExample("Example", example, request_only=True)] if example else [],
             responses=replies,
         )(view)
 

@@ -7,6 +7,7 @@ import orjson
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
@@ -28,11 +29,13 @@ class HashedTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-unty
         }
 
 
+@csrf_exempt
 @require_safe
 def schema(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_schema(), "application/json")
 
 
+@csrf_exempt
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     return HttpResponse(render_to_string("api/reference.html", {"site_name": settings.SITE_NAME}))

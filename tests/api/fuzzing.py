@@ -62,7 +62,7 @@ def main(site, token):
         ("posts/create/", new_post),
     ):
         content = schema["paths"][f"/api/{path}"]["post"]["requestBody"]["content"]
-        content["application/json"]["example"] = body
+        content["application/json"]["examples"] = {"real": {"value": body}}
     print(json.dumps(schema))
 
 

@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from drf_spectacular.validation import validate_schema
 
 from contest.services import comments
+from contest.wsgi import application
 from tests import build
 from tests.api.support import KINDS, VALUES, Caller, fault, schema
 
@@ -92,6 +93,7 @@ def test_the_wrong_size_type_method_or_route_gets_the_usual_shape(player):
     path = "questions/forecast/"
     assert fault(player.post(path, b" " * 11_000_000)) == (413, None)
     assert fault(player.post(path, b"a=1", content_type="text/plain")) == (415, None)
+    assert fault(player.post(path, headers={"Transfer-Encoding": "chunked"})) == (411, None)
     assert fault(player.get(path)) == (405, None)
     assert fault(player.get("nothing/")) == (404, None)
     assert fault(player.call("GET", "posts/1/", headers={"Accept": "text/html"})) == (404, None)
@@ -117,6 +119,14 @@ def test_huge_ids_and_nul_characters_in_an_address(contest, organiser):
             assert fault(organiser.get(path.format(pk))) == (404, None)
         assert fault(organiser.call("DELETE", f"comments/{pk}/")) == (404, None)
     assert fault(organiser.get("posts/", tournaments="a\0")) == (400, None)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_odd_charset_is_ignored(rf):
+    request = rf.get("/api/posts/?limit=1")
+    statuses, environ = [], request.environ | {"CONTENT_TYPE": "text/plain; charset=hex"}
+    application(environ, lambda status, headers: statuses.append(status)).close()
+    assert statuses == ["200 OK"]
 
 
 def test_queries_do_not_grow_with_the_data(player):
@@ -158,6 +168,18 @@ def test_queries_do_not_grow_with_the_data(player):
         return counts
 
     assert costs(grow(1)) == costs(grow(2))
+
+
+def test_the_schemas_examples_work(player):
+    admin = Caller(build.user(is_admin=True))
+    question = build.question(build.contest(id=1), id=1)
+    for caller, path in ((player, "questions/forecast/"), (admin, "posts/create/")):
+        content = schema()["paths"][f"/api/{path}"]["post"]["requestBody"]["content"]
+        [example] = content["application/json"]["examples"].values()
+        if caller is admin:
+            # On PostgreSQL, the next id may be the one that it was given.
+            question.delete()
+        assert caller.post(path, example["value"]).status_code == 201
 
 
 def test_the_schema_is_valid_and_its_page_needs_no_other_site():

@@ -50,7 +50,10 @@ class NewForecast(Withdrawal):
     )
 
 
-@endpoint("POST", body=NewForecast(**_BATCH), status=201, refusals=[403, 405])
+_EXAMPLE = {"question": 1, "probability_yes": 0.7}
+
+
+@endpoint("POST", body=NewForecast(**_BATCH), example=_EXAMPLE, status=201, refusals=[403, 405])
 def forecast(request: UserRequest, body: list[dict[str, Any]]) -> Empty:
     """Forecast on up to 1,000 questions.
 

@@ -30,7 +30,14 @@ class Resolution(serializers.Serializer):
     )
 
 
-@endpoint("POST", body=NewPost(), status=201, refusals=[403])
+_EXAMPLE = {
+    "default_project": 1,
+    "title": "Will it snow on New Year's Day?",
+    "question": {"type": "binary", "scheduled_close_time": "2099-12-31T00:00:00Z"},
+}
+
+
+@endpoint("POST", body=NewPost(), example=_EXAMPLE, status=201, refusals=[403])
 def create_post(request: UserRequest, body: dict[str, Any]) -> Post:
     """Write a question, as a draft that only organisers see."""
     contest = visibility.reachable_contests(request.user).filter(pk=body["default_project"]).first()
