@@ -9,6 +9,7 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.utils import timezone
 
+from contest.services.audit import in_zone
 from scoring import InvalidInput
 
 _TO_THE_MINUTE = "%Y-%m-%dT%H:%M"
@@ -20,7 +21,7 @@ class Renderer(TemplatesSetting):
 
 
 def to_the_minute(moment: datetime) -> str:
-    return timezone.localtime(moment).strftime(_TO_THE_MINUTE)
+    return in_zone(moment, timezone.get_current_timezone()).strftime(_TO_THE_MINUTE)
 
 
 class TimeField(forms.DateTimeField):
@@ -31,6 +32,9 @@ class TimeField(forms.DateTimeField):
     def __init__(self, **kwargs: Any) -> None:
         widget = forms.DateTimeInput({"type": "datetime-local"}, format=_TO_THE_MINUTE)
         super().__init__(widget=widget, **kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        return to_the_minute(value) if isinstance(value, datetime) else value
 
     def to_python(self, value: Any) -> datetime | None:
         # Left alone, a time keeps its seconds, and its side of a change of the clocks.
