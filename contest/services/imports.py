@@ -85,8 +85,10 @@ def stage(
     batch: list[Row] = []
     for question, entries in zip(asked, data.entries, strict=True):
         step = min(_FORECASTS_AT_ONCE, _NUMBERS_AT_ONCE // question.type.width)
+        # A log may be in any order, and pages take someone's last row for their latest.
+        order = np.argsort(entries.time, kind="stable")
         for first in range(0, len(entries), step):
-            part = entries.take(slice(first, first + step))
+            part = entries.take(order[first : first + step])
             batch += _rows(question.pk, ids[part.forecaster], part)
             done, numbers = done + len(part), numbers + part.values.size
             if len(batch) >= _FORECASTS_AT_ONCE or numbers >= _NUMBERS_AT_ONCE or done == total:
