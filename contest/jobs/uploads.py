@@ -1,8 +1,11 @@
 """Reading an uploaded file for its preview, and importing it."""
 
+import re
 from dataclasses import asdict
 from functools import partial
 from typing import Any
+
+from django.db.models import Q
 
 from contest.jobs.results import Store
 from contest.models import Upload
@@ -12,6 +15,8 @@ from scoring import InvalidInput, files
 
 # How much of an import's progress bar is reading.
 _READING_PERCENT = 30
+# An imported "Ann" became "Ann (2)" if the contest had one.
+_COPY_NUMBER = re.compile(r" \(\d+\)$")
 
 
 def process(upload_id: int) -> Store:
@@ -61,9 +66,11 @@ def _check_newcomers(upload: Upload, reading: files.Reading) -> None:
     """Importing a newer copy of a sheet beside the old one would count its people twice."""
     if not reading.entrants:
         raise InvalidInput("The file has no forecasts.")
-    earlier = upload.contest.entrants.filter(is_active=True, upload__isnull=False)
+    # Those whom `import_contest` made have no upload.
+    is_imported = Q(upload__isnull=False) | ~Q(claim_code="")
+    earlier = upload.contest.entrants.filter(is_imported, is_active=True)
     known = {email or name for name, email in earlier.values_list("name", "email")}
-    known |= set(earlier.filter(user__isnull=False).values_list("name", flat=True))
+    known |= {_COPY_NUMBER.sub("", name) for name in known}
     if again := [
         e.name for e in reading.entrants.values() if {e.email.lower() or e.name, e.name} & known
     ]:
