@@ -53,8 +53,10 @@ def _send(batch: list[Mail]) -> None:
             log.warning("Mail %s was not sent: %s", mail.pk, type(error).__name__)
             server = get_connection()
             retry = timezone.now() + timedelta(minutes=3**mail.attempts / 4)
+            is_last = mail.attempts + 1 >= MAX_ATTEMPTS
             row.update(
-                due_at=retry if mail.attempts + 1 < MAX_ATTEMPTS else None,
+                due_at=None if is_last else retry,
+                details={} if is_last else mail.details,
                 attempts=F("attempts") + 1,
                 error=f"{type(error).__name__}: {error}"[:300],
             )

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
@@ -22,8 +23,7 @@ MAX_TOKENS = 50
 
 def setup_code() -> str | None:
     """The secret in the link that creates the first admin. None once one can sign in."""
-    admins = User.objects.filter(is_admin=True, is_active=True)
-    if admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
+    if _admins_who_can_sign_in().exists():
         return None
     return salted_hmac("first admin", "", algorithm="sha256").hexdigest()[:32]
 
@@ -96,5 +96,11 @@ def delete(user: User) -> None:
 
 
 def _keep_an_admin(leaving: User) -> None:
-    if not User.objects.filter(is_admin=True, is_active=True).exclude(pk=leaving.pk).exists():
-        raise InvalidInput("The site needs an admin. Make someone else one first.")
+    """One with only a token will not do: the link for the first admin would work again."""
+    if not _admins_who_can_sign_in().exclude(pk=leaving.pk).exists():
+        raise InvalidInput("The site needs an admin who can sign in. Make someone else one first.")
+
+
+def _admins_who_can_sign_in() -> QuerySet[User]:
+    admins = User.objects.filter(is_admin=True, is_active=True)
+    return admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)

@@ -17,16 +17,19 @@ from contest.services import accounts, entrants, outbox
 from contest.web.access import Request, UserRequest
 from contest.web.forms.accounts import NameForm
 from contest.web.pages import number_in, reporting_errors
+from scoring import InvalidInput
 
 
 @login_required
 @never_cache
 def account(request: UserRequest) -> HttpResponse:
     user, key = request.user, None
-    form = NameForm(request.POST)
-    name = form.cleaned_data["name"] if form.is_valid() else ""
     if request.method == "POST":
         with reporting_errors(request):
+            form = NameForm(request.POST)
+            if not form.is_valid():
+                raise InvalidInput(str(form.errors["name"][0]))
+            name = form.cleaned_data["name"]
             match request.POST.get("action"):
                 case "token":
                     holder = get_object_or_404(

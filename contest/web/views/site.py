@@ -55,6 +55,8 @@ def people(request: UserRequest) -> HttpResponse:
             with reporting_errors(request):
                 accounts.set_rights(person, is_admin=rights == "admin", is_host=rights == "host")
                 messages.success(request, f"Saved {person.username}'s rights.")
+                if person == request.user and not person.is_admin:
+                    return redirect("home")
             return redirect(request.get_full_path())
     search = request.GET.get("q", "").strip()
     page = paged(request, everyone.filter(username__icontains=search))
