@@ -30,6 +30,7 @@ class Command(SiteCommand):
             title=options["title"] or slug,
             visibility="public" if options["public"] else "private",
             time_zone=options["timezone"],
+            min_answers=options["min_answers"],
         )
         try:
             contest.clean_fields()
@@ -39,11 +40,12 @@ class Command(SiteCommand):
         with terminal.progress_bars() as progress:
             data, summary = reading.read(options, progress, now=to_micros(timezone.now()))
             migrate()
-            if options["dry_run"]:
-                contests.check_slug(slug)
-            else:
+            if not options["dry_run"]:
                 imports.import_contest(contest, data, progress)
                 catch_up(contest, progress)
+            # What a killed import left would be replaced.
+            elif not Contest.objects.filter(slug=slug, is_ready=False).exists():
+                contests.check_slug(slug)
         print(summary)
         if options["dry_run"]:
             print("The files can be imported. This was a dry run, so nothing was stored.")
