@@ -1,1 +1,0 @@
-from tests.web.fixtures import *  # noqa: F403
