@@ -42,11 +42,15 @@ app.conf.update(
     broker_channel_error_retry=True,
     task_ignore_result=True,
     task_publish_retry=False,
+    # It changes nothing here, but Celery warns at every lost connection unless it is set.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_consumer="contest.celery:Consumer",
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    # In memory, a prefetch limit makes the worker sleep two seconds between tasks.
-    worker_prefetch_multiplier=1 if settings.REDIS_URL else 0,
+    # No limit. On Redis, an acknowledgement that fails never frees its place, and the worker
+    # stalls for good. In memory, it sleeps two seconds between tasks. A solo worker hoards
+    # nothing anyway, since it fetches only between tasks.
+    worker_prefetch_multiplier=0,
 )
 if settings.REDIS_URL.startswith("rediss:") and "ssl_" not in settings.REDIS_URL:
     # Left to itself, Celery accepts any certificate.
