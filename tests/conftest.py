@@ -35,6 +35,7 @@ def _refusing_skips(report):
 def forget_drawn_pages():
     """Ids and revisions start again in each test's database, which they never do on a site."""
     caches["template_fragments"].clear()
+    leaderboard._latest.clear()
     for module in (leaderboard, releases, track, leaderboards):
         for value in vars(module).values():
             getattr(value, "cache_clear", lambda: None)()

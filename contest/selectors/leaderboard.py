@@ -8,7 +8,6 @@ from functools import lru_cache, wraps
 from typing import NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
-from django.core.exceptions import ObjectDoesNotExist
 
 from contest.models import Analysis, Contest, Entrant, Job, Leaderboard, Scorecard
 from contest.models.blobs import unpack
@@ -66,6 +65,10 @@ class Person(NamedTuple):
     user_id: int | None = None
 
 
+# The last version that this process read of each contest's leaderboard.
+_latest: dict[int, Board] = {}
+
+
 def boards(contests: Iterable[Contest]) -> dict[int, Board]:
     """By contest id, for those with something scored."""
     query = (
@@ -74,11 +77,12 @@ def boards(contests: Iterable[Contest]) -> dict[int, Board]:
         " AND analysis.leaderboard_digest = board.digest"
         f" WHERE board.contest_id {sql.among([contest.pk for contest in contests])} ORDER BY 1"
     )
-    while True:
-        # The worker may replace a row between these reads. Then look again.
-        with suppress(ObjectDoesNotExist):
-            found = [_load(*versions) for versions in sql.rows(query)]
-            return {each.contest_id: each for each in found if each.counted}
+    current = {pk: analysis or digest for pk, digest, analysis in sql.rows(query)}
+    if behind := [pk for pk in current if pk not in _latest or _latest[pk].version != current[pk]]:
+        analyses = Analysis.objects.defer("skill_model", "skill_scores").in_bulk(behind)
+        for row in Leaderboard.objects.filter(pk__in=behind):
+            _latest[row.pk] = _unpack(row, analyses.get(row.pk))
+    return {pk: found for pk in current if (found := _latest.get(pk)) and found.counted}
 
 
 def board(contest: Contest) -> Board | None:
@@ -166,12 +170,10 @@ def _everyone(contest: Contest, revision: int, digest: str) -> dict[int, Person]
     return people(contest)
 
 
-@lru_cache(maxsize=128)
-def _load(contest_id: int, digest: str, analysis_digest: str | None) -> Board:
-    row = Leaderboard.objects.get(pk=contest_id, digest=digest)
-    standings, extras = row.standings, None
-    if analysis_digest:
-        analysis = Analysis.objects.defer("skill_model").get(pk=contest_id, digest=analysis_digest)
+def _unpack(row: Leaderboard, analysis: Analysis | None) -> Board:
+    standings, extras, version = row.standings, None, row.digest
+    if analysis and analysis.leaderboard_digest == row.digest:
+        version = analysis.digest
         standings = analysis.standings
         extras = Extras(
             unpack(Cards, analysis.aggregate_cards),
@@ -181,9 +183,9 @@ def _load(contest_id: int, digest: str, analysis_digest: str | None) -> Board:
         )
     money = {name: Decimal(row.rule[name]) for name in ("prize_pool", "min_payout")}
     return Board(
-        contest_id=contest_id,
-        digest=digest,
-        version=analysis_digest or digest,
+        contest_id=row.pk,
+        digest=row.digest,
+        version=version,
         rule=Rule(**row.rule | money),
         counted={pk: (resolution, weight) for pk, resolution, weight in row.counted},
         standings=unpack(Standings, standings),

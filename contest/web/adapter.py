@@ -1,6 +1,8 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
 
 from contest.services import outbox
 
@@ -8,7 +10,10 @@ from contest.services import outbox
 class AccountAdapter(DefaultAccountAdapter):
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Through the outbox, so that a slow mail server holds up no page."""
-        message = self.render_mail(template_prefix, email, {"email": email, **context})
+        site = {"name": settings.SITE_NAME, "domain": urlsplit(settings.SITE_URL).netloc}
+        message = self.render_mail(
+            template_prefix, email, {"email": email, "current_site": site, **context}
+        )
         outbox.queue_account_mail(email, message.subject, message.body)
 
     def add_message(

@@ -74,6 +74,7 @@ def test_a_mailed_link_resets_a_password_once(mail_on, ann):
         visit(None, "/accounts/password/reset/").press("Send", email=address)
     [message] = build.deliver()
     assert message.to == [ann.email]
+    assert "Hello from Foretally" in message.body
     assert signed_in(set_password(link_in(message.body))) == "Ann"
     assert signed_in(sign_in("Ann", NEW_PASSWORD))
     assert not visit(None, link_in(message.body)).soup.select("[name=password1]")

@@ -1,5 +1,3 @@
-from collections import Counter
-
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -8,9 +6,6 @@ from contest.services.resolutions import Verdict
 from tests import build
 from tests.web.browsing import bundle_of
 from tests.web.world import World, cast, forget_caches
-
-# A process reads each public contest's results once, and remembers them.
-PER_CONTEST = Counter(site_leaderboard=2, site_track_record=2, profile=2)
 
 
 def grow(world, name):
@@ -58,6 +53,4 @@ def test_no_page_makes_more_queries_as_the_site_grows():
     small = counts(world)
     grow(world, "Flo")
     pairs = zip(small, counts(world), strict=True)
-    assert [
-        (name, was, now) for (name, was), (_, now) in pairs if now > was + PER_CONTEST[name]
-    ] == []
+    assert [(name, was, now) for (name, was), (_, now) in pairs if now > was] == []
