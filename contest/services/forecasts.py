@@ -55,13 +55,13 @@ def submit(user: User, answers: Sequence[Answer], *, only_changes: bool = False)
 
     Withdrawing what does not stand does nothing, nor, with `only_changes`, does repeating it.
     """
-    data = [_packed(answer, index) for index, answer in enumerate(answers)]
     by_contest: dict[int, list[int]] = {}
     for index, answer in enumerate(answers):
         by_contest.setdefault(answer.question.contest_id, []).append(index)
     for indexes in by_contest.values():
         if not may_enter(user, answers[indexes[0]].question.contest):
             raise Refused(dict.fromkeys(indexes, UNKNOWN))
+    data = [_packed(answer, index) for index, answer in enumerate(answers)]
 
     with transaction.atomic():
         now = _lock_and_stamp(answers)
