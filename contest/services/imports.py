@@ -96,6 +96,10 @@ def stage(
                 batch, numbers = [], 0
                 checkpoint()
                 progress("Storing forecasts", done, total)
+    if connection.vendor == "postgresql":
+        # Until autovacuum comes round, pages' queries would be planned for the tables as they were.
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE contest_forecast, contest_entrant, contest_question")
     return [row.pk for row in rows]
 
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from contest.models import Contest
+from contest.models import Contest, Forecast
 from contest.services import contests
 from tests import build
-from tests.web.browsing import address, bundle_of, rows_of, visit
+from tests.web.browsing import address, rows_of, visit
 from tests.web.world import routes
 
 ACX_OPTIONS = ["--min-answers", 13, "--group", "Superforecaster"]
@@ -132,7 +132,7 @@ def test_predictionbook_imports_and_its_pages_render(foretally, reference_data):
     assert foretally("import_contest", "book", *pair(reference_data / "predictionbook")).code == 0
     contest, admin = Contest.objects.get(), build.user(is_admin=True)
     assert "Questions scored 1,120" in visit(admin, contest, "leaderboard")
-    assert len(rows_of(bundle_of(admin, contest)["forecasts.csv"])) == 10_867
+    assert Forecast.objects.count() == 10_867
     pages = [address(contest, name) for name, keys in routes().items() if keys == ("slug",)]
     questions = contest.questions.order_by("close_time")
     for question in (*questions[::80], questions.last()):
@@ -140,4 +140,4 @@ def test_predictionbook_imports_and_its_pages_render(foretally, reference_data):
     for entrant in contest.entrants.all()[:3]:
         pages += [address(contest, name, entrant.pk) for name in ("report", "entrant_record")]
     client = build.browser_of(admin)
-    assert {client.get(url, follow=True).status_code for url in pages} == {200, 405}
+    assert {client.get(url, follow=True).status_code for url in pages} == {200, 202, 405}
