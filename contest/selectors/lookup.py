@@ -24,6 +24,14 @@ def questions(ids: Collection[int]) -> list[Question]:
     return with_contests(list(Question.objects.raw(query)))
 
 
+def question_in(contest: Contest, pk: int) -> list[Question]:
+    query = "SELECT * FROM contest_question WHERE contest_id = %s AND id = %s"
+    found = list(Question.objects.raw(query, [contest.pk, pk])) if pk < 2**63 else []
+    for question in found:
+        question.contest = contest
+    return found
+
+
 def with_contests(found: Sequence[Question]) -> list[Question]:
     """As `select_related` would, but each contest is read once."""
     ids = {question.contest_id for question in found}

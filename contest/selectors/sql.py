@@ -8,8 +8,10 @@ from typing import Any
 
 from django.db import connection
 
+Row = tuple[Any, ...]
 
-def rows(query: str, *values: object) -> list[tuple[Any, ...]]:
+
+def rows(query: str, *values: object) -> list[Row]:
     with connection.cursor() as cursor:
         cursor.execute(query, values)  # type: ignore[arg-type]
         return cursor.fetchall()

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from contest.models import Contest, Question, User
-from contest.selectors import visibility
+from contest.selectors import lookup, visibility
 from contest.selectors.visibility import Role
 
 View = Callable[..., HttpResponseBase]
+T = TypeVar("T")
 
 
 class Request(HttpRequest):
@@ -37,7 +37,7 @@ def in_contest(least: Role = Role.VISITOR, *, signed_in: bool = False) -> Callab
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: Request, slug: str, **kwargs: Any) -> HttpResponseBase:
-            request.contest = contest = get_object_or_404(Contest, slug=slug)
+            request.contest = contest = _only(lookup.contests([slug]))
             request.role = visibility.role(request.user, contest)
             if request.role == Role.OUTSIDER:
                 raise Http404
@@ -74,7 +74,13 @@ def for_admins(view: View) -> View:
 
 
 def _question(request: Request, pk: int) -> Question:
-    question = get_object_or_404(request.contest.questions, pk=pk)
+    question = _only(lookup.question_in(request.contest, pk))
     if question.is_draft and request.role != Role.ORGANISER:
         raise Http404
     return question
+
+
+def _only(found: list[T]) -> T:
+    if not found:
+        raise Http404
+    return found[0]

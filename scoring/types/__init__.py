@@ -5,7 +5,9 @@ from typing import Any
 from scoring.errors import InvalidInput
 from scoring.types.base import HIGHEST, LOWEST, VOID_RESOLUTIONS, Outcome, QuestionType, percent
 from scoring.types.choice import Binary, MultipleChoice
-from scoring.types.ranged import Date, Discrete, Numeric, Ranged
+from scoring.types.date import Date
+from scoring.types.discrete import Discrete
+from scoring.types.ranged import Numeric, Ranged
 
 __all__ = [
     "HIGHEST",

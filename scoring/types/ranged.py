@@ -6,7 +6,6 @@ point with the range rescaled to run from 0 to 1.
 
 import math
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import ClassVar
 
 import numpy as np
@@ -14,14 +13,12 @@ from numpy.typing import ArrayLike
 
 from scoring.arrays import Floats
 from scoring.errors import InvalidInput
-from scoring.times import DAY, SECOND, to_datetime, to_iso
 from scoring.types.base import LOWEST, Check, Outcome, QuestionType
 
-MAX_DISCRETE_OUTCOMES = 1000
 _LARGEST_VALUE = 1e100
 _TAIL_BASELINE = 0.05
 _BIN_ROUNDING = 1e-10
-_TAIL_POSITIONS = {"below": -math.inf, "above": math.inf}
+TAIL_POSITIONS = {"below": -math.inf, "above": math.inf}
 
 
 @dataclass(frozen=True)
@@ -139,7 +136,7 @@ class Ranged(QuestionType):
         ]
 
     def _parse_outcome(self, text: str) -> str:
-        is_tail = text.casefold() in _TAIL_POSITIONS
+        is_tail = text.casefold() in TAIL_POSITIONS
         resolution = text.casefold() if is_tail else self.spell_value(self.parse_value(text))
         index = self.outcome(resolution).index
         if index == 0 and not self.open_lower:
@@ -156,7 +153,7 @@ class Ranged(QuestionType):
         return f"{self._sides[tail]} {self._describe_exactly(bound)}"
 
     def _describe_outcome(self, resolution: str) -> str:
-        if resolution in _TAIL_POSITIONS:
+        if resolution in TAIL_POSITIONS:
             text = self.describe_tail(resolution)
             return text[0].upper() + text[1:]
         return self._describe_exactly(self.parse_value(resolution))
@@ -165,7 +162,7 @@ class Ranged(QuestionType):
         return f"{value:,.15g}"
 
     def outcome(self, resolution: str) -> Outcome:
-        position = _TAIL_POSITIONS.get(resolution) or float(
+        position = TAIL_POSITIONS.get(resolution) or float(
             self.position(self.parse_value(resolution))
         )
         in_bins = position * self.bins
@@ -232,92 +229,3 @@ def _integral_of_square(edges: Floats) -> Floats:
 class Numeric(Ranged):
     name = "numeric"
     label = "Number"
-
-
-@dataclass(frozen=True)
-class Discrete(Ranged):
-    """Each whole number from `minimum` to `maximum` is the middle of one bin."""
-
-    name = "discrete"
-    label = "Whole number"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.minimum % 1 or self.maximum % 1:
-            raise InvalidInput("The bounds must be whole numbers.", "min")
-        if self.bins > MAX_DISCRETE_OUTCOMES:
-            message = f"With over {MAX_DISCRETE_OUTCOMES:,} outcomes, make the question numeric."
-            raise InvalidInput(message, "max")
-        if self.zero_point is not None:
-            raise InvalidInput("A whole-number question cannot have a log scale.", "scale")
-
-    @property
-    def bins(self) -> int:
-        return int(self.maximum - self.minimum) + 1
-
-    @property
-    def span(self) -> tuple[float, float]:
-        return self.minimum - 0.5, self.maximum + 0.5
-
-    def _parse_outcome(self, text: str) -> str:
-        resolution = super()._parse_outcome(text)
-        if resolution not in _TAIL_POSITIONS and float(resolution) % 1:
-            raise InvalidInput(f"“{text}” is not a whole number.")
-        return resolution
-
-    def describe_value(self, value: float) -> str:
-        return f"{math.ceil(value - 0.5):,}"
-
-    def error(self, values: Floats, outcome: Outcome) -> Floats:
-        happened = np.arange(1, self.width) >= outcome.index
-        return np.square(values[:, 1:] - happened).mean(axis=1)
-
-
-@dataclass(frozen=True)
-class Date(Ranged):
-    """Values are Unix seconds. They read as UTC dates, so everyone sees the same day."""
-
-    name = "date"
-    label = "Date"
-    _sides = {"below": "before", "above": "after"}
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.minimum < _EARLIEST_DATE or self.maximum > _LATEST_DATE:
-            raise InvalidInput("Dates must lie between the years 1000 and 9998.", "min")
-
-    def parse_value(self, text: str) -> float:
-        try:
-            moment = datetime.fromisoformat(text)
-            seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-        except (ValueError, OverflowError):
-            seconds = math.nan
-        if not _EARLIEST_DATE <= seconds <= _LATEST_DATE:
-            raise InvalidInput(f"“{text}” is not a date such as 2030-08-10.")
-        return seconds
-
-    def spell_value(self, value: float) -> str:
-        return to_iso(round(value * SECOND))
-
-    def describe_value(self, value: float) -> str:
-        moment = to_datetime(round(min(max(value, _EARLIEST_DATE), _LATEST_DATE)) * SECOND)
-        day = f"{moment.day} {moment:%b %Y}"
-        return f"{day} {moment:%H:%M} UTC" if self.is_short else day
-
-    def describe_centre(self, centre: float) -> str:
-        if self.is_short or not 0 < centre < 1:
-            return super().describe_centre(centre)
-        # A typed date is a midnight, and a median just short of it must not read as the day before.
-        return self.describe_value(min(float(self.value_at(centre)) + _DAY / 2, self.maximum))
-
-    @property
-    def is_short(self) -> bool:
-        return self.maximum - self.minimum < 5 * _DAY
-
-    def _describe_exactly(self, value: float) -> str:
-        return self.describe_value(value)
-
-
-_EARLIEST_DATE = datetime(1000, 1, 1, tzinfo=UTC).timestamp()
-_LATEST_DATE = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
-_DAY = DAY // SECOND
