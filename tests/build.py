@@ -109,6 +109,11 @@ def work():
         catch_up(each)
 
 
+def rule_on(entrant, actor=None, **ruling):
+    plain = {"unranked": False, "disqualified": False, "group": "", "reason": "Because"}
+    entrants.rule_on(entrant, actor, **plain | ruling)
+
+
 def upload(contest, organiser, text, *, confirm=True):
     made = uploads.receive(contest, organiser, SimpleUploadedFile("answers.csv", text.encode()))
     work()

@@ -54,7 +54,7 @@ def test_what_a_killed_import_left_is_hidden_and_replaced(foretally, files):
 def test_score_on_an_export_gives_the_same_results(foretally, tmp_path):
     people = cast()
     world = World("cup", people, blind=True, min_answers=2)
-    build.played(world.contest, {build.user(" ".join(["Zoë", "", "B."])): 0.2, people.player: 0.7})
+    build.played(world.contest, {build.user("Zoë  B."): 0.2, people.player: 0.7})
     assert foretally("export_contest", "cup", "--out", tmp_path).code == 0
     pair = tmp_path / "questions.csv", tmp_path / "forecasts.csv"
     options = ["--timing", "spot", "--min-answers", 2, "--prize-pool", 100]

@@ -1,7 +1,6 @@
 import pytest
 
 from contest.models import Forecast
-from contest.services import entrants
 from scoring import Discrete, MultipleChoice, Numeric
 from tests import build
 from tests.web.browsing import visit
@@ -161,7 +160,6 @@ def test_the_sheet_lists_open_questions_only(contest, ann):
 def test_someone_disqualified_cannot_forecast(contest, organiser, ann):
     question = build.question(contest)
     build.forecast(ann, question, 0.5)
-    ruling = {"unranked": False, "disqualified": True, "group": "", "reason": "Two accounts"}
-    entrants.rule_on(ann.entries.get(), organiser, **ruling)
+    build.rule_on(ann.entries.get(), organiser, disqualified=True)
     assert "disqualified" in visit(ann, contest, "sheet").press("Save", {box(question): "9"}).errors
     assert stored(question) == [[0.5]]

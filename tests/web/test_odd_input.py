@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from contest.services import accounts, entrants
+from contest.services import accounts
 from tests import build
 from tests.web import access_table
 from tests.web.browsing import Page, address, bundle_of, unzip, visit
@@ -59,12 +59,6 @@ def resolve_all(asked, known=None):
         build.resolve(question, outcome, known)
 
 
-def rule_on_all(contest, **ruling):
-    for entrant in contest.entrants.all():
-        plain = {"unranked": False, "disqualified": False, "group": "All", "reason": "Because"}
-        entrants.rule_on(entrant, None, **plain | ruling)
-
-
 CASES = (
     *("no questions", "no forecasts", "one forecaster", "weight 0", "everyone withdrawn"),
     *("year 3008", "year 9999", "known before the opening", "only bots", "all annulled"),
@@ -95,7 +89,8 @@ def set_up(case, contest, admin, clock):
         for question in asked:
             build.resolve(question, "annulled")
     if case in ("all unranked", "all disqualified"):
-        rule_on_all(contest, **{case.split()[1]: True})
+        for entrant in contest.entrants.all():
+            build.rule_on(entrant, group="All", **{case.split()[1]: True})
 
 
 @pytest.mark.parametrize("case", CASES)

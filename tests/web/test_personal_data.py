@@ -37,8 +37,7 @@ def test_a_deleted_account_leaves_no_name_and_moves_no_score(mail_on, clock):
     contest, bot = world.contest, accounts.create_bot(zelda, "Zelda bot")
     entrants.claim(build.upload(contest, zelda, "Name,Q1\nZelda Z,90").entrants.get(), zelda)
     entrants.set_membership(zelda.memberships.get(), zelda, is_organiser=True)
-    ruling = {"unranked": True, "disqualified": False, "group": "", "reason": "Staff"}
-    entrants.rule_on(zelda.entries.get(), zelda, **ruling)
+    build.rule_on(zelda.entries.get(), zelda, unranked=True)
     build.played(contest, {zelda: 0.9, bot: 0.7, people.player: 0.3})
     comments.post(zelda, world.open[0], "Zelda was here")
     release = build.release(contest, "Again")

@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from contest.services import accounts, comments, entrants, proposals, questions
+from contest.services import accounts, comments, proposals, questions
 from contest.services.resolutions import Verdict
 from tests import build
 from tests.web.browsing import bundle_of
@@ -23,8 +23,7 @@ def grow(world, name):
         questions.clarify(question, people.organiser, "More")
     world.settle(asked)
     world.settle(world.ask())
-    ruling = {"unranked": True, "disqualified": False, "group": name, "reason": ""}
-    entrants.rule_on(person.entries.get(), people.organiser, **ruling)
+    build.rule_on(person.entries.get(), people.organiser, unranked=True, group=name)
     for question in world.resolved:
         comments.post(person, question, "More")
     unresolved = contest.questions.filter(resolution="", is_draft=False)

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from contest.management import score
-from contest.services import accounts, entrants, resolutions
+from contest.services import accounts, resolutions
 from scoring import Binary, Date
 from tests import build
 from tests.web.browsing import bundle_of, rows_of, unzip, visit
@@ -19,11 +19,6 @@ def finalise(organiser, contest, **typed):
     page = visit(organiser, contest, "finalise").press("Publish release", typed)
     build.work()
     return page
-
-
-def rule_on(person, **ruling):
-    plain = {"unranked": False, "disqualified": False, "group": "", "reason": "Because"}
-    entrants.rule_on(person.entries.get(), None, **plain | ruling)
 
 
 @pytest.fixture
@@ -60,8 +55,8 @@ def test_the_command_in_a_bundle_recomputes_it_byte_for_byte(organiser, clock, r
             build.lean(person, question, ((number + turn) % 7 + 1) / 9)
         clock.wait(hours=1)
         build.forecast(people[2], question)
-    rule_on(people[3], unranked=True, group="Staff")
-    rule_on(people[4], disqualified=True)
+    build.rule_on(people[3].entries.get(), unranked=True, group="Staff")
+    build.rule_on(people[4].entries.get(), disqualified=True)
     for question, outcome in zip(asked, build.KINDS.values(), strict=True):
         build.resolve(question, outcome)
     build.lean(people[0], build.question(contest), 0.5)
@@ -100,7 +95,7 @@ def test_a_release_never_changes_and_a_correction_shows_what_moved(organiser, an
     assert "Nothing has changed" in finalise(organiser, contest, note="Again").errors
 
     build.resolve(question, "no")
-    rule_on(cy, disqualified=True)
+    build.rule_on(cy.entries.get(), disqualified=True)
     assert "still being computed" in finalise(organiser, contest, note="Too soon").errors
     assert "Results have moved" in visit(None, contest, "leaderboard")
     assert "Say what this release corrects" in finalise(organiser, contest).errors
