@@ -65,7 +65,7 @@ def range_axis(kind: Ranged, unit: str = "", low: float = 0, high: float = 1) ->
         labelled = [(tick.value / SECOND, tick.label) for tick in times]
     else:
         values = round_numbers(first, last, least_step=isinstance(kind, Discrete))
-        if kind.zero_point is not None and first > 0 and last / first >= 20:
+        if kind.zero_point is not None and first > 0 and last / first >= 6:
             values = _round_multiples(first, last)
         labelled = [(value, short_number(value)) for value in values]
     ticks = [Tick(float(kind.position(value)), label) for value, label in labelled]
@@ -75,7 +75,8 @@ def range_axis(kind: Ranged, unit: str = "", low: float = 0, high: float = 1) ->
 
 def _round_multiples(low: float, high: float) -> list[float]:
     powers = 10.0 ** np.arange(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    values = np.outer(powers, (1, 3) if high / low <= 1000 else (1,)).ravel()
+    factors = (1, 2, 5) if high / low <= 50 else (1, 3) if high / low <= 1000 else (1,)
+    values = np.outer(powers, factors).ravel()
     inside = values[(values >= low * 0.999999) & (values <= high * 1.000001)].tolist()
     return inside[:: math.ceil(len(inside) / (_MOST_TICKS + 2))]
 
