@@ -10,8 +10,8 @@ import scoring
 from contest.display import result_files
 from contest.jobs.results import Store
 from contest.models import Bundle, Contest, Release
-from contest.selectors import exports
-from contest.services import outbox
+from contest.selectors import exports, leaderboard
+from contest.services import releases
 from scoring import files
 from scoring.results import Results, score_contest
 
@@ -28,6 +28,7 @@ def current(bundle_id: int) -> Store:
 def release(release_id: int) -> Store:
     made = Release.objects.select_related("contest").get(pk=release_id, is_ready=False)
     contest = made.contest
+    settled = leaderboard.settled_digest(contest)
     data = exports.visible(contest, is_named=False)
     made.archive, results = _build(contest, data)
     ids = {each.name: pk for pk, each in data.entrants.items()}
@@ -48,8 +49,7 @@ def release(release_id: int) -> Store:
 
     def store() -> None:
         if Release.objects.filter(pk=release_id, is_ready=False).exists():
-            made.save()
-            outbox.queue_results(made)
+            releases.publish(made, settled)
 
     return store
 

@@ -29,6 +29,6 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.UPLOAD: Handler(uploads.process, SLOW, latest_only=True),
     Job.Kind.PROPOSAL: Handler(proposals.preview, SLOW),
     Job.Kind.BUNDLE: Handler(bundles.current, SLOW),
-    Job.Kind.RELEASE: Handler(bundles.release, SLOW),
+    Job.Kind.RELEASE: Handler(bundles.release, SLOW, rest_seconds=1),
     Job.Kind.MAIL: Handler(mail.send_due, SLOW, rest_seconds=3),
 }

@@ -138,6 +138,14 @@ def is_pending(contest: Contest) -> bool:
     return bool(sql.rows(query, contest.pk, Job.Kind.SCORES.value, Job.Kind.LEADERBOARD.value))
 
 
+def settled_digest(contest: Contest) -> str | None:
+    """The leaderboard's digest, which is empty if nothing is scored. None while it is pending."""
+    if is_pending(contest):
+        return None
+    found = board(contest)
+    return found.digest if found else ""
+
+
 def people(contest: Contest, forecasters: Iterable[int] | None = None) -> dict[int, Person]:
     """Who each forecaster number is, aggregates included. By default, everyone."""
     entrants = (

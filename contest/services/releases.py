@@ -4,7 +4,7 @@ from django.db import transaction
 
 from contest.models import Bundle, Contest, Event, Job, Release, User
 from contest.selectors import exports, leaderboard
-from contest.services import audit, staleness
+from contest.services import audit, outbox, staleness
 from scoring import InvalidInput
 
 
@@ -25,9 +25,26 @@ def finalise(contest: Contest, actor: User | None, note: str = "") -> Release:
         raise InvalidInput("Say what this release corrects.", "note")
     number = last.number + 1 if last else 1
     release = contest.releases.create(number=number, note=note, leaderboard_digest=board.digest)
-    audit.record(contest, actor, Event.Kind.RELEASE, f"Published release {number}. {note}".strip())
+    audit.record(contest, actor, Event.Kind.RELEASE, f"Finalised release {number}. {note}".strip())
     staleness.request(Job.Kind.RELEASE, [release.pk], contest.pk)
     return release
+
+
+def publish(release: Release, made_from: str | None) -> None:
+    """Store a finished release, if it is the very leaderboard that the organiser finalised.
+
+    `made_from` is the leaderboard's settled digest from before its data was read.
+    """
+    contest = release.contest
+    if made_from is None or made_from != leaderboard.settled_digest(contest):
+        staleness.request(Job.Kind.RELEASE, [release.pk], contest.pk)
+    elif made_from == release.leaderboard_digest:
+        release.save()
+        outbox.queue_results(release)
+    else:
+        text = f"Release {release.number} was not published, because the results changed first."
+        audit.record(contest, None, Event.Kind.RELEASE, text)
+        release.delete()
 
 
 def current_bundle(contest: Contest, *, is_named: bool) -> bytes | None:

@@ -160,3 +160,15 @@ def test_formulas_stay_text_in_every_download_and_read_back(organiser, contest, 
         assert not cells & set(texts)
     recompute(files)
     assert set(texts) <= set(capsys.readouterr().out.split())
+
+
+def test_a_release_is_what_was_finalised_or_nothing(organiser):
+    contest = build.contest("cup", organiser)
+    question = build.played(contest, {build.user(): 0.9, build.user(): 0.2})
+    visit(organiser, contest, "finalise").press("Publish release")
+    build.resolve(question, "no")
+    build.work()
+    build.work()
+    assert not contest.releases.exists()
+    assert "was not published, because the results changed" in visit(organiser, contest, "log")
+    assert build.release(contest).number == 1
