@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management.commands.migrate import Command as DjangoMigrate
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -43,7 +44,7 @@ def migrate() -> None:
         executor = MigrationExecutor(connection)
         refuse_newer(executor.loader, executor.loader.applied_migrations, "database")
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
+            call_command(DjangoMigrate(), verbosity=0)
             checkpoint()
 
 
