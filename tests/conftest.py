@@ -10,6 +10,16 @@ from contest.web.views import leaderboards
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: `make test` leaves it out, and .ci/run does not")
+    config.addinivalue_line("markers", "database: set on each test that uses Django's database")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """These are the tests that DATABASE_URL moves to PostgreSQL."""
+    for item in items:
+        has_fixture = {"db", "transactional_db"} & set(getattr(item, "fixturenames", ()))
+        if has_fixture or item.get_closest_marker("django_db"):
+            item.add_marker("database")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -10,6 +10,7 @@ import os
 import pwd
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,9 @@ from tests.site import free_port, wait_until
 
 class _Server:
     """`stop` and `start` keep the port and the data. Leaving the `with` block removes both."""
+
+    def __init__(self, *options):
+        self.options = options
 
     def __enter__(self):
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="foretally-server-")), free_port()
@@ -48,7 +52,11 @@ class _Server:
     def start(self):
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
-                self._command(), cwd=self.folder, stdout=log, stderr=log, **self._owner
+                [*self._command(), *self.options],
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                **self._owner,
             )
         wait_until(lambda: self.process.poll() is not None or self._answers(), 60)
         assert self.process.poll() is None, self.log
@@ -130,8 +138,8 @@ class Redis(_Server):
         return [self.program(), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
 
     def _answers(self):
-        with suppress(redis.ConnectionError), self.client() as client:
-            return client.ping()
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            return True
 
 
 if __name__ == "__main__":
