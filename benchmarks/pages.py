@@ -10,6 +10,7 @@ from benchmarks.clients import connected, get, new_site, seconds_to_catch_up
 from benchmarks.workloads import ACX_PEOPLE, Account, accounts, generate, store
 from contest.models import Contest
 from contest.services import releases
+from tests.site import Site
 
 SIZES = {
     "small": (5, 20, 20),
@@ -17,7 +18,10 @@ SIZES = {
     "ten-times-acx": (50, 33_000, 30_000),
     "2000-questions": (2000, 1000, 75),
 }
-_SHOWN = 6
+_SHOWN = 8
+
+# The first time, the median of the rest, the path, and whether the viewer is signed in.
+Timing = tuple[float, float, str, bool]
 
 
 def main() -> None:
@@ -29,21 +33,26 @@ def main() -> None:
             organisers = [_organiser(contest) for contest in (finished, running)]
             releases.finalise(finished, None)
             seconds_to_catch_up()
-            times = []
-            with connected(site) as send:
-                for contest, organiser in zip((finished, running), organisers, strict=True):
-                    for path in _paths(contest, organiser):
-                        for viewer in (None, organiser):
-                            calls = [send(get(path, viewer)) for _ in range(5)]
-                            seconds_to_catch_up()
-                            if calls[0][0] >= 500:
-                                raise SystemExit(f"{path} failed.\n{site.log}")
-                            if calls[0][0] == 200:
-                                took = [seconds for _, seconds in calls]
-                                times.append(
-                                    (took[0], statistics.median(took[1:]), path, bool(viewer))
-                                )
+            times = [
+                timing
+                for contest, organiser in zip((finished, running), organisers, strict=True)
+                for path in _paths(contest, organiser)
+                for viewer in (None, organiser)
+                if (timing := _time(site, path, viewer))
+            ]
             _summarise(size, times)
+
+
+def _time(site: Site, path: str, viewer: Account | None) -> Timing | None:
+    """None if it is not for that viewer, or takes no GET."""
+    with connected(site) as send:
+        statuses, took = zip(*(send(get(path, viewer)) for _ in range(5)), strict=True)
+    seconds_to_catch_up()
+    if max(statuses) >= 500:
+        raise SystemExit(f"{path} failed.\n{site.log}")
+    return (
+        (took[0], statistics.median(took[1:]), path, bool(viewer)) if statuses[0] == 200 else None
+    )
 
 
 def _organiser(contest: Contest) -> Account:
@@ -73,7 +82,7 @@ def _paths(contest: Contest, account: Account) -> Iterator[str]:
     yield f"/api/posts/?tournaments={contest.slug}&limit=100"
 
 
-def _summarise(size: str, times: list[tuple[float, float, str, bool]]) -> None:
+def _summarise(size: str, times: list[Timing]) -> None:
     typical = statistics.median(again for _, again, _, _ in times)
     print(
         f"{size}: {len(times)} replies, median {typical * 1000:.0f} ms. The slowest (first, again):"

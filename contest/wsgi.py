@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from importlib import import_module
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
@@ -15,6 +16,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "contest.settings")
 
 log = logging.getLogger(__name__)
 _django = get_wsgi_application()
+# Loaded now, so that nobody's request waits for them.
+for _module in (settings.ROOT_URLCONF, "scoring.files"):
+    import_module(_module)
 _UNUSED_PARAMETER = re.compile(r";(?!\s*boundary=)[^;]*", re.IGNORECASE)
 _ADVICE = (
     "FORETALLY_URL is https, so the proxy must send X-Forwarded-Proto and X-Forwarded-For, and"
