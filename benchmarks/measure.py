@@ -62,7 +62,13 @@ def of_processes(pid: int) -> Iterator[Cost]:
     yield cost
     cost.wall += time.perf_counter()
     cost.cpu += cpu()
-    cost.megabytes = sum(process.memory_info().rss for process in family) / 1e6
+    cost.megabytes = sum(_own_bytes(process) for process in family) / 1e6
+
+
+def _own_bytes(process: psutil.Process) -> int:
+    """Where the system can say, memory that processes share is split between them."""
+    memory = process.memory_full_info()
+    return getattr(memory, "pss", memory.rss)
 
 
 def bare_read(question_ids: Sequence[int]) -> int:

@@ -7,8 +7,8 @@ from django.db.models import Count, Min, Q
 
 from contest.models import Job, Mail
 
-# A first attempt is counted when a job is claimed, and a slow queue can cost it a second.
-_FAILING_ATTEMPTS = 3
+# A job that is running has one attempt. A second means that the first never finished.
+_FAILING_ATTEMPTS = 2
 _LISTED = 100
 
 

@@ -83,9 +83,9 @@ def delete(contest: Contest) -> None:
         if contest.releases.exists() and not contest.is_demo:
             raise InvalidInput("A contest with final results cannot be deleted. Make it private.")
         Contest.objects.filter(pk=contest.pk).update(is_ready=False)
-        contest.jobs.all().delete()
         contest.releases.all().delete()
     # It is already gone for everyone, so the rest can go in short transactions.
+    contest.jobs.all().delete()
     for question in contest.questions.all():
         question.delete()
     contest.delete()
