@@ -101,7 +101,11 @@ def test_acx_ranks(acx, total, ranks, superforecasters):
     rank = dict(zip(standings.forecaster.tolist(), standings.rank.tolist(), strict=True))
     assert (standings.rank > 0).sum() == 3284
     assert [rank[number_of(results, row)] for row in (536, 2031, 759, 289)] == ranks
-    group = [rank[n] for n, each in results.contest.entrants.items() if each.group == "Yes"]
+    group = [
+        rank[n]
+        for n, each in results.contest.entrants.items()
+        if each.group == "Superforecaster: Yes"
+    ]
     assert np.median([each for each in group if each]) == pytest.approx(superforecasters, abs=0.5)
 
 
