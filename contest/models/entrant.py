@@ -1,7 +1,6 @@
 from django.db import models
 from django.db.models import Q
 
-import scoring
 from contest.models.contest import Contest
 from contest.models.upload import Upload
 from contest.models.user import User
@@ -42,9 +41,6 @@ class Entrant(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    def for_scoring(self) -> scoring.Entrant:
-        return scoring.Entrant(self.name, self.is_bot, self.unranked, self.group)
 
 
 def pseudonym(entrant_id: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -63,13 +63,6 @@ class Summary:
     ignored_columns: list[str] = field(default_factory=list)
     questions_without_column: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> Self:
-        """The inverse of `dataclasses.asdict`, also after a trip through JSON."""
-        tallies = {name: Tally(**fields[name]) for name in _TALLIES}
-        columns = [ColumnUse(*column) for column in fields["columns"]]
-        return cls(**{**fields, **tallies, "columns": columns})
 
     def lines(self) -> list[str]:
         found = f"{counted(self.forecasts, 'forecast')} from {counted(self.entrants, 'entrant')}"

@@ -33,3 +33,10 @@ def test_only_an_organiser_removes_anothers_comment_and_it_is_logged(question, o
     assert build.browser_of(bob).post(url).status_code == 403
     assert "Rude" not in visit(organiser, question).press("Remove")
     assert "Removed a comment" in visit(bob, question.contest, "log")
+
+
+def test_a_long_comment_is_shown_in_full_on_request(question, ann):
+    comments.post(ann, question, "First words. " + "More words. " * 400 + "Last words.")
+    page = visit(None, question)
+    assert ("First words." in page, "Last words." in page) == (True, False)
+    assert "Last words." in page.go(page.soup.find("a", string="Read it all")["href"])

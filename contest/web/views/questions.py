@@ -20,7 +20,7 @@ from contest.web.access import Request, UserRequest, in_contest
 from contest.web.answers import AnswerBox, RangeBox, answer_box
 from contest.web.forms.base import showing_errors
 from contest.web.forms.comments import CommentForm
-from contest.web.pages import Live, paged
+from contest.web.pages import Live, number_in, paged
 from contest.web.question_panel import QuestionPanel
 
 _COMMENTS_PER_PAGE = 20
@@ -118,6 +118,8 @@ def _page(
         "page": page,
         "comments": [(each, visibility.attached_forecast(request.user, each)) for each in page],
         "comment_form": comment_form,
+        # Bots write whole reports, and drawing a page of them in full would take seconds.
+        "expanded": number_in(request, "comment"),
     }
     return render(request, "question.html", context, status=400 if typed or comment_form else 200)
 

@@ -3,7 +3,6 @@ from dataclasses import asdict
 
 import pytest
 
-from scoring.files import Summary
 from tests.scoring.files.support import (
     QUESTIONS,
     answers,
@@ -88,7 +87,6 @@ def test_a_google_forms_quiz():
     assert reading.default_timing == "spot"
     stored = json.dumps(asdict(reading.summary))
     assert "example.org" not in stored
-    assert Summary.from_dict(json.loads(stored)) == reading.summary
 
 
 def test_a_microsoft_form():
