@@ -11,9 +11,11 @@ from scoring import CrowdSummary, Discrete, MultipleChoice, Question, Ranged, Ti
 from scoring.analysis import SkillSummary
 from scoring.arrays import Floats, Ints
 from scoring.scores import PeerField, peer_score_so_far
+from scoring.times import SECOND
 from scoring.types import percent
 
 OPTION_COLOURS = 8
+_SHORTEST_AXIS = 240 * SECOND
 
 
 def option_style(index: int) -> str:
@@ -40,7 +42,7 @@ def history_chart(
             skill.centres if skill else [],
         ]
         y = _zoomed_axis(question, kind, np.concatenate([np.ravel(each) for each in shown]))
-    first = min([*own.start[:1], *(crowd.time[:1] if crowd else []), until - 1])
+    first = min([*own.start[:1], *(crowd.time[:1] if crowd else []), until - _SHORTEST_AXIS])
     description = "The Community Prediction over time" if crowd else "Your forecasts over time"
     plot = Plot(time_axis(int(first), until), y, description, size="large")
 

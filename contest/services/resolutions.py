@@ -12,6 +12,7 @@ from contest.models import Contest, Event, Question, User
 from contest.services import audit, questions, staleness
 from scoring import InvalidInput
 from scoring.times import to_datetime
+from scoring.types import VOID_RESOLUTIONS
 
 # Time to notice a mistake before entrants are mailed about it.
 ANNOUNCE_AFTER = timedelta(minutes=15)
@@ -50,6 +51,13 @@ def apply(verdict: Verdict, question: Question) -> None:
         question.resolution = question.type.parse_resolution(verdict.resolution)
     except InvalidInput as error:
         raise InvalidInput(str(error), "resolution") from error
+    is_too_early = verdict.known and verdict.known <= question.open_time
+    if is_too_early and question.resolution not in VOID_RESOLUTIONS:
+        raise InvalidInput(
+            "That is before the question opened, so nobody would be scored."
+            " Annul it, or correct its opening first.",
+            "known",
+        )
     question.resolved_time = (
         verdict.known
         or question.resolved_time

@@ -37,6 +37,12 @@ def read_questions(
         name, data = (str(upload.name), upload.read()) if upload else ("Pasted text", text.encode())
         read_options = files.ReadOptions(timezone=contest.time_zone, **options)
         specs = files.read_questions(files.Source(name, data), read_options, span)
+    for spec in specs:
+        if spec.is_scored and spec.actual_close <= spec.open_time:
+            raise InvalidInput(
+                f"“{spec.title}” would open after its outcome was known, so nobody would be scored."
+                " Give the dates that the questions really had."
+            )
     read = [questions.from_scoring(spec) for spec in specs]
     existing = dict(contest.questions.values_list("key", "title"))
     if repeated := set(existing.values()) & {question.title for question in read}:

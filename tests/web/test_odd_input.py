@@ -54,9 +54,9 @@ def ask_all(contest, players, **fields):
     return asked
 
 
-def resolve_all(asked, known=None):
+def resolve_all(asked):
     for question, outcome in zip(asked, build.KINDS.values(), strict=True):
-        build.resolve(question, outcome, known)
+        build.resolve(question, outcome)
 
 
 CASES = (
@@ -84,7 +84,10 @@ def set_up(case, contest, admin, clock):
             for player in players:
                 build.forecast(player, question)
     clock.wait(days=1)
-    resolve_all(asked, day(-30) if case == "known before the opening" else None)
+    resolve_all(asked)
+    if case == "known before the opening":
+        # As an imported file can say.
+        contest.questions.exclude(resolution="").update(resolved_time=day(-30))
     if case == "all annulled":
         for question in asked:
             build.resolve(question, "annulled")

@@ -1,7 +1,7 @@
 import pytest
 
 from contest.models import Event
-from scoring import Numeric
+from scoring import InvalidInput, Numeric
 from tests import build
 from tests.web.browsing import address, visit
 from tests.web.fixtures import day
@@ -191,3 +191,11 @@ def test_a_draft_cannot_be_resolved(organiser, contest):
     data = {"id": draft.pk, f"q{draft.pk}-resolution": "yes"}
     build.browser_of(organiser).post(address(contest, "resolve"), data)
     assert not contest.proposals.exists()
+
+
+def test_an_outcome_known_before_the_opening_is_refused_unless_it_is_void(contest):
+    question = build.question(contest)
+    with pytest.raises(InvalidInput, match="nobody would be scored"):
+        build.resolve(question, "yes", question.open_time)
+    build.resolve(question, "annulled", question.open_time)
+    assert question.resolution == "annulled"

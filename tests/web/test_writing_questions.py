@@ -185,3 +185,10 @@ def test_an_unanswered_question_can_be_deleted(organiser, contest):
     visit(organiser, build.question(contest), "edit_question").press("Delete question")
     build.work()
     assert not contest.questions.exists()
+
+
+def test_last_years_questions_need_last_years_dates(contest, organiser):
+    text = "title,resolution,resolved_time\nRain?,yes,2001-06-01"
+    page = visit(organiser, contest, "bulk_questions").press("Add questions", text=text)
+    assert "would open after its outcome was known" in page
+    assert not contest.questions.exists()

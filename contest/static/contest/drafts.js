@@ -75,7 +75,7 @@ export function keepDrafts(root) {
       notice.className = "notice";
       notice.role = "status";
       notice.textContent = "We kept what you typed earlier. It is not saved yet.";
-      form.before(notice);
+      form.prepend(notice);
       localStorage.removeItem(keyFor(""));
       save(form, key);
     }

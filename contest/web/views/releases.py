@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from contest.display.text import DASH, money, score_text, share_text
+from contest.display.text import DASH, money, score_text
 from contest.models import Contest, Release
 from contest.models.entrant import pseudonym
 from contest.selectors import exports, forecasts, leaderboard, releases
@@ -37,7 +37,7 @@ def release(request: Request, contest: Contest, number: int) -> HttpResponse:
             "name": people[row.entrant].name,
             "total": DASH if row.total is None else score_text(row.total, shown.score),
             "answered": row.answered,
-            "share": DASH if row.prize_share is None else share_text(row.prize_share),
+            "share": DASH if row.prize_share is None else f"{row.prize_share:.2%}",
             "prize": money(row.prize_cents, shown.currency) if row.prize_cents else DASH,
             "move": moves.get(row.entrant, ""),
         }

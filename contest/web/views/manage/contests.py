@@ -76,7 +76,7 @@ def finalise(request: UserRequest, contest: Contest) -> HttpResponse:
     if form.is_valid():
         with showing_errors(form):
             release = releases.finalise(contest, request.user, form.cleaned_data["note"])
-            messages.success(request, f"Release {release.number} is being published.")
+            messages.success(request, f"Finalised release {release.number}.")
             return redirect("results", contest.slug)
     unresolved = contest.questions.filter(is_draft=False, resolution="")
     context = {

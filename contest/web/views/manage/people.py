@@ -34,7 +34,7 @@ def members(request: UserRequest, contest: Contest) -> HttpResponse:
 def entrant_list(request: UserRequest, contest: Contest) -> HttpResponse:
     active, search = contest.entrants.filter(is_active=True), request.GET.get("q", "").strip()
     context = {
-        "page": paged(request, active.filter(name__icontains=search).order_by("name")),
+        "page": paged(request, active.filter(name__icontains=search).order_by("pk")),
         "search": search,
         "has_unclaimed": active.exclude(claim_code="").exists(),
     }
