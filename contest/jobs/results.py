@@ -20,13 +20,15 @@ from contest.models import (
 from contest.models.blobs import digest, pack, unpack
 from contest.models.results import ENTRANTS_PER_SCORECARD
 from contest.selectors import inputs
-from contest.services import staleness
+from contest.services import bulk, staleness
 from scoring.analysis import Cards, analyse, rank_under_other_rules, summarise_skill
 from scoring.overall import PeerTotals
 from scoring.scores import peer_field
 from scoring.skill import SkillModel
 
 Store = Callable[[], object]
+
+_SCORECARD = {"contest_id": "int8", "batch": "int8", "digest": "varchar", "cards": "bytea"}
 
 
 def crowd(question_id: int) -> Store:
@@ -90,12 +92,7 @@ def leaderboard(contest_id: int) -> Store:
     batches = cards.forecaster // ENTRANTS_PER_SCORECARD
     order = np.argsort(batches, kind="stable")
     scorecards = [
-        Scorecard(
-            contest_id=contest_id,
-            batch=int(batches[rows[0]]),
-            digest=stored.digest,
-            cards=pack(cards.take(rows)),
-        )
+        (contest_id, int(batches[rows[0]]), stored.digest, pack(cards.take(rows)))
         for rows in np.split(order, np.flatnonzero(np.diff(batches[order])) + 1)
         if len(rows)
     ]
@@ -103,7 +100,7 @@ def leaderboard(contest_id: int) -> Store:
     def store() -> None:
         row.save()
         Scorecard.objects.filter(contest=contest).delete()
-        Scorecard.objects.bulk_create(scorecards, batch_size=50)
+        bulk.insert("contest_scorecard", _SCORECARD, scorecards)
         staleness.request(Job.Kind.ANALYSIS, [contest_id], contest_id)
 
     return store

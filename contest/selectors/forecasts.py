@@ -21,31 +21,34 @@ def own_entrant_id(viewer: Viewer, contest: Contest) -> int | None:
 def histories(viewer: Viewer, questions: Iterable[Question]) -> dict[int, list[Forecast]]:
     """The viewer's forecasts and withdrawals, oldest first, by question id."""
     found: dict[int, list[Forecast]] = defaultdict(list)
-    for row in sorted(_own(viewer, questions, _COLUMNS)):
-        found[row[1]].append(_forecast(row))
+    if isinstance(viewer, User):
+        # CROSS JOIN makes SQLite start from the person, not from everyone's forecasts.
+        query = (
+            f"SELECT {_COLUMNS} FROM contest_entrant entrant CROSS JOIN contest_forecast made"
+            " WHERE user_id = %s AND entrant_id = entrant.id"
+            f" AND question_id {among([question.pk for question in questions])}"
+        )
+        for row in sorted(rows(query, viewer.pk)):
+            found[row[1]].append(_forecast(row))
     return found
 
 
 def standing(viewer: Viewer, questions: Iterable[Question]) -> dict[int, Forecast]:
-    """The viewer's latest forecast on each question, unless it was withdrawn, by question id."""
-    ids = [pk for (pk,) in _own(viewer, questions, "MAX(made.id)", "GROUP BY question_id")]
-    if not ids:
+    """The viewer's latest forecast on each question, unless it was withdrawn, by question id.
+
+    In separate steps: early in a rush, PostgreSQL's statistics would have a join read every row.
+    """
+    asked = {question.pk for question in questions}
+    if not isinstance(viewer, User):
         return {}
-    # Not a subquery: with stale statistics, PostgreSQL can run that once for every forecast.
+    entries = [pk for (pk,) in rows("SELECT id FROM contest_entrant WHERE user_id = %s", viewer.pk)]
+    lasts = rows(
+        f"SELECT question_id, MAX(id) FROM contest_forecast WHERE entrant_id {among(entries)}"
+        " GROUP BY entrant_id, question_id"
+    )
+    ids = [pk for question, pk in lasts if question in asked]
     latest = rows(f"SELECT {_COLUMNS} FROM contest_forecast made WHERE id {among(ids)}")
     return {each.question_id: each for each in map(_forecast, latest) if each.data}
-
-
-def _own(viewer: Viewer, questions: Iterable[Question], columns: str, rest: str = "") -> list[Row]:
-    if not isinstance(viewer, User):
-        return []
-    # CROSS JOIN makes SQLite start from the person, not from everyone's forecasts on a question.
-    return rows(
-        f"SELECT {columns} FROM contest_entrant entrant CROSS JOIN contest_forecast made"
-        " WHERE user_id = %s AND entrant_id = entrant.id"
-        f" AND question_id {among([question.pk for question in questions])} {rest}",
-        viewer.pk,
-    )
 
 
 def _forecast(row: Row) -> Forecast:

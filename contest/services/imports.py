@@ -17,7 +17,7 @@ from contest.display.text import count_text
 from contest.models import Contest, Entrant, Event, Forecast, Question, Upload, User
 from contest.models.contest import new_code
 from contest.models.forecast import NUMBER
-from contest.services import audit, contests, entrants, questions, staleness
+from contest.services import audit, bulk, contests, entrants, questions, staleness
 from contest.services.checkpoints import checkpoint
 from scoring import InvalidInput
 from scoring.results import Progress, no_progress
@@ -27,6 +27,8 @@ from scoring.times import to_micros
 _ENTRANTS_AT_ONCE = 500
 _FORECASTS_AT_ONCE = 10_000
 _NUMBERS_AT_ONCE = 500_000
+
+_COLUMNS = {"question_id": "int8", "entrant_id": "int8", "time": "int8", "data": "bytea"}
 
 Row = tuple[int, int, int, bytes]
 
@@ -92,7 +94,7 @@ def stage(
             batch += _rows(question.pk, ids[part.forecaster], part)
             done, numbers = done + len(part), numbers + part.values.size
             if len(batch) >= _FORECASTS_AT_ONCE or numbers >= _NUMBERS_AT_ONCE or done == total:
-                _insert(batch)
+                bulk.insert("contest_forecast", _COLUMNS, batch)
                 batch, numbers = [], 0
                 checkpoint()
                 progress("Storing forecasts", done, total)
@@ -164,15 +166,3 @@ def _rows(question: int, people: np.ndarray, entries: scoring.Entries) -> Iterab
     for row in np.flatnonzero(entries.withdrawn).tolist():
         data[row] = b""
     return zip(repeat(question), people.tolist(), entries.time.tolist(), data)
-
-
-@transaction.atomic
-def _insert(rows: Sequence[Row]) -> None:
-    table = "contest_forecast (question_id, entrant_id, time, data)"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {table} VALUES (%s, %s, %s, %s)", rows)

@@ -1,3 +1,4 @@
+import os
 import signal
 import threading
 import warnings
@@ -51,6 +52,11 @@ def _work(lane: str) -> None:
 
     from contest.celery import app
     from contest.jobs.dispatcher import dispatch_forever
+
+    if connection.vendor == "postgresql":
+        # On a shared host, people's requests come first. Not on SQLite, where a worker that waits
+        # for a core may be holding the only write lock.
+        os.nice(10)
 
     @worker_ready.connect
     def stop_quietly(**_: Any) -> None:
